@@ -1,0 +1,37 @@
+"""From span scores to spans."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulekit_bilstm.features import Extent
+
+LONGEST_SPAN = 6
+ASPECT, OPINION = 0, 1
+_LEAST_CHANCE = 0.08
+
+
+def sigmoid(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    return (np.tanh(logits / 2) / 2 + 0.5).astype(np.float32, copy=False)
+
+
+def best_spans(chances: NDArray[np.float32]) -> dict[Extent, float]:
+    """The likeliest spans that do not overlap, given chances by (first word, length - 1)."""
+    firsts, extras = np.nonzero(chances > _LEAST_CHANCE)
+    ranked = sorted(
+        zip(chances[firsts, extras].tolist(), firsts.tolist(), extras.tolist(), strict=True)
+    )
+    taken: set[int] = set()
+    spans = {}
+    for chance, first, extra in reversed(ranked):
+        words = range(first, first + extra + 1)
+        if words.stop <= len(chances) and taken.isdisjoint(words):
+            taken.update(words)
+            spans[first, first + extra] = chance
+    return dict(sorted(spans.items()))
+
+
+def overlap(one: Extent | None, other: Extent | None) -> bool:
+    """Whether two spans share a word, or both are missing."""
+    if one is None or other is None:
+        return one is other
+    return one[0] <= other[1] and other[0] <= one[1]

@@ -1,0 +1,52 @@
+"""Writing trained scorers into a model folder, and starting from those in one."""
+
+import shutil
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save
+
+from rulekit.lexicon import Lexicons, write_lexicon
+from rulekit.lexicon.entries import LEARNED
+from rulekit.models import Model
+from rulekit.training.export import export
+from rulekit_bilstm.features import FOLDER, LEXICONS, PATTERNS, Features
+from rulekit_bilstm.task import ScorerTask
+
+_WEIGHTS = "heads.safetensors"
+
+
+def freeze_features(lexicons: Lexicons, folder: Path, syntax: bool = True) -> Features:
+    """Copy the patterns and the run's lexicon files into a model folder."""
+    folder = folder / FOLDER
+    folder.mkdir(parents=True, exist_ok=True)
+    if syntax:
+        shutil.copyfile(Path(__file__).with_name(PATTERNS), folder / PATTERNS)
+    from_files = Lexicons(source for source in lexicons.sources if source.rank >= LEARNED)
+    for name in LEXICONS:
+        write_lexicon(folder / f"{name}.tsv", from_files.get(name))
+    return Features(folder)
+
+
+def save_scorers(task: ScorerTask, folder: Path) -> None:
+    """Write the ONNX files that run, and the weights that further training starts from."""
+    tagger = task.tagger
+    vectors = torch.zeros(1, 7, tagger.words.ahead.input_size)
+    features = torch.zeros(1, 7, tagger.features.ahead.input_size)
+    inputs = {"vectors": (vectors, [1]), "features": (features, [1])}
+    export(tagger, inputs, folder / "tagger.onnx", ("MatMul", "LSTM"))
+    spans = torch.tensor([[0, 1], [2, 2], [3, 3]])
+    examples = {
+        "states": tagger(vectors, features)[0][0].detach(),
+        "aspects": spans,
+        "opinions": spans[:2].clone(),
+        "pairs": torch.tensor([[0, 1], [2, 1], [3, 0], [1, 1]]),
+        "features": torch.zeros(4, 6, dtype=torch.long),
+    }
+    export(task.pairer, {name: (x, [0]) for name, x in examples.items()}, folder / "pairer.onnx")
+    (folder / _WEIGHTS).write_bytes(save({n: x.half() for n, x in task.state_dict().items()}))
+
+
+def start_from(task: ScorerTask, model: Model) -> None:
+    """Take a model's weights. It must read the same encoder."""
+    task.load_state_dict(load_file(model.file(_WEIGHTS)))

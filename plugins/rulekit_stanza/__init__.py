@@ -1,0 +1,18 @@
+"""Stanza as a parser, for any language that it has models for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from rulekit import hookimpl
+
+if TYPE_CHECKING:
+    from rulekit import Context, Parser
+
+
+@hookimpl
+def rulekit_parsers() -> dict[str, Callable[[Context], Parser]]:
+    from rulekit_stanza.parser import StanzaParser
+
+    return {"stanza": StanzaParser}

@@ -1,0 +1,49 @@
+"""Opinion mining with evidence. ``rulekit.load()`` gives a pipeline; call it on a text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rulekit.errors import RulekitError
+from rulekit.hooks import hookimpl
+
+if TYPE_CHECKING:
+    from rulekit.batch.commands import extract as extract
+    from rulekit.batch.commands import parse as parse
+    from rulekit.evaluation.evaluate import evaluate as evaluate
+    from rulekit.files.inputs import read_reviews as read_reviews
+    from rulekit.graph import Graph as Graph
+    from rulekit.learning.learn import learn as learn
+    from rulekit.pipeline.loading import load as load
+    from rulekit.pipeline.parts import Context as Context
+    from rulekit.pipeline.parts import Parser as Parser
+    from rulekit.pipeline.parts import Stage as Stage
+    from rulekit.pipeline.pipeline import Pipeline as Pipeline
+    from rulekit.records import Opinion as Opinion
+    from rulekit.records import Result as Result
+    from rulekit.records import Review as Review
+
+# Imported on first use, so that `rulekit --help` loads none of them.
+_MODULES = {
+    "extract": "batch.commands",
+    "parse": "batch.commands",
+    "evaluate": "evaluation.evaluate",
+    "read_reviews": "files.inputs",
+    "Graph": "graph",
+    "learn": "learning.learn",
+    "load": "pipeline.loading",
+    "Context": "pipeline.parts",
+    "Parser": "pipeline.parts",
+    "Stage": "pipeline.parts",
+    "Pipeline": "pipeline.pipeline",
+    "Opinion": "records",
+    "Result": "records",
+    "Review": "records",
+}
+__all__ = ["RulekitError", "hookimpl"]
+__all__ += _MODULES
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'rulekit' has no attribute '{name}'")
+    return getattr(import_module(f"rulekit.{_MODULES[name]}"), name)

@@ -1,0 +1,6 @@
+"""``python -m rulekit``."""
+
+from rulekit.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Long runs: workers, clusters, progress, and output that survives a crash."""

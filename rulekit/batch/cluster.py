@@ -1,0 +1,112 @@
+"""Running batches on Dask distributed."""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import mkdtemp
+from threading import Lock
+from typing import Any
+from uuid import uuid4
+
+from rulekit.batch.identity import files_of
+from rulekit.batch.workers import Submit, Task
+from rulekit.errors import RulekitError
+from rulekit.pipeline.parts import Context
+from rulekit.pipeline.pipeline import Pipeline
+from rulekit.records import Review
+from rulekit.settings import PATH_SETTINGS
+
+try:
+    from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+except ImportError as missing:
+    raise RulekitError("--cluster needs the 'cluster' extra: pip install '.[cluster]'") from missing
+
+_PATIENCE = 60
+
+
+class _Shipment(WorkerPlugin):
+    """The user's rules, lexicons and models. Dask gives it to each worker, late ones too."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.name = f"rulekit-{uuid4().hex}"
+        self._version = version("rulekit-opinions")
+        self._goals, self._plugins = pipeline.goals, pipeline.context.plugins
+        self._settings = settings = pipeline.context.settings
+        self._files: dict[Path, bytes] = {}
+        self._places: dict[Path, Path] = {}
+        paths = [path for name in PATH_SETTINGS for path in getattr(settings, name)]
+        for number, path in enumerate(filter(None, [*paths, settings.stanza_dir])):
+            place = self._places[path] = Path(str(number), path.resolve().name)
+            for file in files_of(path):
+                self._files[place / file.relative_to(path)] = file.read_bytes()
+
+    def setup(self, worker: Any) -> None:
+        self._folder = Path(mkdtemp(dir=worker.local_directory))
+        for place, content in self._files.items():
+            (self._folder / place).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / place).write_bytes(content)
+        self._files = {}
+        self._lock = Lock()
+        self._pipeline: Pipeline | None = None
+
+    def teardown(self, worker: Any) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def run(self, task: Task[Any], batch: Sequence[Review]) -> Any:
+        # A pipeline is not thread-safe, and threads would only contend for the interpreter.
+        with self._lock:
+            self._pipeline = self._pipeline or self._load()
+            return task(self._pipeline, batch)
+
+    def _load(self) -> Pipeline:
+        if (here := version("rulekit-opinions")) != self._version:
+            raise RulekitError(f"a worker has rulekit {here}, and this machine {self._version}.")
+        moved: dict[str, Any] = {
+            name: tuple(self._folder / self._places[path] for path in getattr(self._settings, name))
+            for name in PATH_SETTINGS
+        }
+        if self._settings.stanza_dir:
+            moved["stanza_dir"] = self._folder / self._places[self._settings.stanza_dir]
+        return Pipeline(Context(replace(self._settings, **moved), self._plugins), self._goals)
+
+
+def _work(name: str, task: Task[Any], batch: Sequence[Review]) -> Any:
+    return get_worker().plugins[name].run(task, batch)
+
+
+@contextmanager
+def on_cluster(pipeline: Pipeline, address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    """Connect to a scheduler. Dask runs again whatever a lost worker was doing."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise RulekitError(
+            f"no Dask scheduler answers at {address}. Start one with 'dask scheduler', and "
+            "workers with 'dask worker ADDRESS'."
+        ) from error
+    with client:
+        shipment = _Shipment(pipeline)
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+            client.register_plugin(shipment, name=shipment.name)
+            count = lru_cache(maxsize=1)(lambda _: max(len(client.nthreads()), 1))
+
+            def submit(task: Task[Any], batch: Sequence[Review]) -> Any:
+                return client.submit(partial(_work, shipment.name, task, batch), key=uuid4().hex)
+
+            yield submit, lambda: count(time.monotonic() // 5)
+        except TimeoutError as error:
+            raise RulekitError(f"the cluster at {address} has no workers. Start some.") from error
+        except (KilledWorker, CancelledError) as error:
+            raise RulekitError(f"the cluster at {address} lost the work: {error}") from error
+        finally:
+            with suppress(Exception):  # the scheduler may be what failed
+                client.unregister_worker_plugin(shipment.name)

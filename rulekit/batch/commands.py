@@ -1,0 +1,159 @@
+"""``extract`` and ``parse``: files in, a file out."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from rulekit.batch.progress import Summary, progress
+from rulekit.batch.tasks import lines_of, lines_with_parses
+from rulekit.batch.workers import map_batches
+from rulekit.errors import RulekitError
+from rulekit.files.formats import Writer
+from rulekit.files.inputs import Inputs, Paths, read_options
+from rulekit.files.paths import check_output, format_of
+from rulekit.pipeline.batches import batches
+from rulekit.pipeline.loading import load, make_context
+from rulekit.pipeline.pipeline import Pipeline
+from rulekit.records import Review
+
+
+def extract(
+    inputs: Paths,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    output_format: str | None = None,
+    learn: bool = False,
+    workers: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
+    **settings: Any,
+) -> Summary:
+    """Extract opinions from files into ``output``, or onto standard output.
+
+    With ``learn``, terms are first learned from all the inputs.
+    The other keywords are those of ``load`` and ``read_reviews``.
+    """
+    options = read_options(settings)
+    pipeline = load(**settings)
+    files = Inputs(inputs, options, pipeline.context.plugins)
+    default = "table" if sys.stdout.isatty() else "jsonl"
+    return Run(pipeline, files, workers, cluster, learn).write(
+        output, output_format, default, resume
+    )
+
+
+def parse(
+    inputs: Paths,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    resume: bool = False,
+    **settings: Any,
+) -> Summary:
+    """Parse files into CoNLL-U, with one ``# newdoc`` for each review."""
+    options = read_options(settings)
+    pipeline = Pipeline(make_context(**settings), goals=())
+    files = Inputs(inputs, options, pipeline.context.plugins)
+    return Run(pipeline, files, workers, cluster).write(output, "conllu", "conllu", resume)
+
+
+class Run:
+    """One pass of a pipeline over inputs."""
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        inputs: Inputs,
+        workers: int | None,
+        cluster: str | None,
+        learn: bool = False,
+    ) -> None:
+        self._learn = learn
+        self._pipeline, self._inputs = pipeline, inputs
+        self._workers, self._cluster = workers, cluster
+        self._summary = Summary()
+
+    def write(
+        self, output: str | os.PathLike[str] | None, stated: str | None, default: str, resume: bool
+    ) -> Summary:
+        """Write in the stated format, or that of the output's suffix, or else the default."""
+        from rulekit.batch.identity import identity
+        from rulekit.batch.journal import journal_for, write_lines
+
+        path = None if output is None or str(output) == "-" else Path(output)
+        if resume and not (path and self._inputs.repeatable):
+            raise RulekitError("--resume needs files for both the input and the output (-o).")
+        if path is None or (path.exists() and not path.is_file() and not path.is_dir()):
+            # A pipe or a device is written to as it is; renaming would replace it.
+            writer = self._writer(stated or default)
+            with path.open("wb") if path else nullcontext(sys.stdout.buffer) as stream:
+                groups = self._lines(writer, shown=not stream.isatty())
+                first = next(groups, [])  # so that a bad input fails before a header is printed
+                write_lines(writer, chain(first, chain.from_iterable(groups)), stream)
+                stream.flush()
+            return self._summary
+        check_output(path, self._inputs.files)
+        writer = self._writer(stated or format_of(path))
+        facts = identity(
+            self._inputs, self._pipeline.context, output_format=stated, learn=self._learn
+        )
+        with journal_for(path, facts, resume) as journal:
+            for line in journal.recover():
+                self._summary.count(line)
+            for lines in self._lines(writer):
+                journal.append(lines)
+            if self._summary.errors == self._summary.rows > 0 and path.exists():
+                raise RulekitError(
+                    f"every row failed, so {path} is left as it was. {self._summary}"
+                )
+            journal.finish(writer)
+        return self._summary
+
+    def _writer(self, name: str) -> Writer:
+        if name == "table":
+            from rulekit.files.terminal import TABLE
+
+            return TABLE
+        writers: dict[str, Writer] = self._pipeline.context.plugins.named("writers")
+        suffix = "." + name.lower().lstrip(".")
+        if suffix not in writers:
+            known = ", ".join(sorted(writers))
+            raise RulekitError(f"cannot write the format '{name}'. Use one of {known}.")
+        return writers[suffix]
+
+    def _lines(self, writer: Writer, shown: bool = True) -> Iterator[list[bytes]]:
+        """The records that are still to do, a batch at a time."""
+        task = lines_with_parses if writer.needs_conllu else lines_of
+        done = self._summary.rows
+        repeated = 0
+
+        def remaining(groups: Iterable[Sequence[Review]]) -> Iterator[Sequence[Review]]:
+            # A half-done batch is done again whole, so that batches are those of an unbroken run.
+            nonlocal repeated
+            passed = 0
+            for batch in groups:
+                if passed <= done < passed + len(batch):
+                    repeated = done - passed
+                passed += len(batch)
+                if passed > done:
+                    yield batch
+
+        source: AbstractContextManager[tuple[Pipeline, Iterable[Review]]]
+        source = nullcontext((self._pipeline, self._inputs))
+        if self._learn:
+            from rulekit.learning.learn import learned_first
+
+            source = learned_first(self._pipeline, self._inputs, self._workers, self._cluster)
+        with source as (pipeline, reviews), progress(self._inputs, done, shown=shown) as bar:
+            groups = remaining(batches(reviews))
+            for lines in map_batches(pipeline, task, groups, self._workers, self._cluster):
+                lines, repeated = lines[repeated:], 0
+                for line in lines:
+                    self._summary.count(line)
+                bar.update(len(lines))
+                yield lines

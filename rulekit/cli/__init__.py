@@ -1,0 +1,1 @@
+"""The command line. Each command checks its arguments and calls a public function."""

@@ -1,0 +1,110 @@
+"""The options that commands share, and ``rulekit.toml``, which can hold any of them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rulekit.errors import RulekitError, unknown
+from rulekit.settings import PRESETS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+CONFIG = Path("rulekit.toml")
+_FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "stanza_dir")
+
+
+def _option(name: str, text: str, metavar: str | None = None, **more: Any) -> Any:
+    return click.option(f"--{name}", help=text, metavar=metavar, **more)
+
+
+def _paths(name: str, text: str, metavar: str = "PATH") -> Any:
+    return _option(name, text, metavar, type=PATH, multiple=True)
+
+
+_OPTIONS = {
+    "text_column": _option(
+        "text-column", "The column with the reviews; a.b for nested JSON.", "NAME"
+    ),
+    "id_column": _option("id-column", "The column with ids. [default: id, if any]", "NAME"),
+    "keep": _option("keep", "A column to carry into the output.", "NAME", multiple=True),
+    "encoding": _option("encoding", "If not UTF-8, UTF-16 or Windows-1252.", "NAME"),
+    "input_format": _option("input-format", "Such as csv, if the suffix does not say.", "NAME"),
+    "lang": _option("lang", "The language of the reviews. [default: en]", "CODE"),
+    "parser": _option("parser", "compact, stanza, words, or a plugin's.", "NAME"),
+    "stanza_dir": _option("stanza-dir", "A folder of Stanza models.", "DIR", type=PATH),
+    "model": _paths("model", "A model to use in place of the bundled one of its kind.", "DIR"),
+    "preset": _option("preset", "Which sources find opinions.", type=click.Choice(PRESETS)),
+    "rules": _paths("rules", "Rules to add; one with a bundled rule's id replaces it."),
+    "only_rules": _paths("only-rules", "Rules to use in place of all the bundled ones."),
+    "disable_rule": _option("disable-rule", "A rule to leave out.", "ID", multiple=True),
+    "lexicon": _paths("lexicon", "A lexicon file or folder to add."),
+    "min_confidence": _option(
+        "min-confidence", "Keep the opinions that are this sure.", "P", type=click.FloatRange(0, 1)
+    ),
+    "learn": _option("learn", "First learn terms from all the reviews.", is_flag=True),
+    "workers": _option("workers", "Processes. [default: all cores]", "N", type=click.IntRange(1)),
+    "cluster": _option("cluster", "Run on this Dask scheduler.", "ADDRESS"),
+}
+READING = ("text_column", "id_column", "keep", "encoding", "input_format")
+PARSING = ("lang", "parser", "stanza_dir", "model")
+RULES = ("rules", "only_rules", "disable_rule", "lexicon")
+FINDING = (*PARSING, "preset", *RULES, "min_confidence")
+RUNNING = ("workers", "cluster")
+
+
+def shared(*names: str) -> Callable[[Command], Command]:
+    """Give a command the named options, and ``--config``."""
+
+    def decorate(command: Command) -> Command:
+        command = click.option(
+            "--config",
+            type=PATH,
+            metavar="FILE",
+            help="A file of these options. [default: rulekit.toml, if any]",
+            is_eager=True,
+            expose_value=False,
+            callback=_read_config,
+        )(command)
+        for name in reversed(names):
+            command = _OPTIONS[name](command)
+        return command
+
+    return decorate
+
+
+def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> None:
+    if file is None and not CONFIG.exists():
+        return
+    import tomllib
+
+    from rulekit.files.text import read_text
+
+    file = file or CONFIG
+    try:
+        written = tomllib.loads(read_text(file))
+    except tomllib.TOMLDecodeError as error:
+        raise RulekitError(f"{file} is not valid TOML: {error}") from error
+    several = {option.name: option.multiple for option in ctx.command.params}
+    ctx.default_map = defaults = {}
+    for key, value in written.items():
+        name = key.replace("-", "_")
+        if name not in _OPTIONS:
+            raise RulekitError(f"{file}: {unknown('setting', key, _OPTIONS)}")
+        values = [str(item) for item in (value if isinstance(value, list) else [value])]
+        if name in _FILE_SETTINGS:
+            values = [str(file.parent / item) for item in values]
+        if name in several and not several[name] and len(values) != 1:
+            raise RulekitError(f"{file}: '{key}' takes one value")
+        defaults[name] = values if several.get(name, True) else values[0]
+
+
+inputs_argument = click.argument("inputs", nargs=-1, required=True, type=PATH, metavar="INPUT...")
+resume_option = click.option("--resume", is_flag=True, help="Finish an interrupted run into -o.")
+
+
+def output_option(
+    text: str, metavar: str = "FILE", required: bool = False
+) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", type=PATH, metavar=metavar, help=text, required=required)

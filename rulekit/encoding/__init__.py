@@ -1,0 +1,11 @@
+"""Word vectors from a transformer encoder, shared by the parser and the learned scorers."""
+
+from rulekit.models import Model
+
+ENCODER_FILE = "encoder.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+
+
+def vector_layer(model: Model) -> str:
+    """The name of the layer of word vectors that a model reads."""
+    return f"encoder.{(model.encoder or '')[:12]}"

@@ -1,0 +1,57 @@
+"""The encoder at run time."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE, vector_layer
+from rulekit.encoding.pieces import Pieces
+from rulekit.graph import Evidence, Graph, Vectors
+from rulekit.models import Model
+from rulekit.text.sentences import boundary_strength
+
+
+class Encoder:
+    """An int8 ONNX encoder.
+
+    Each window is a call of its own. Quantisation scales are taken from the input, so sharing a
+    call would make one review's vectors depend on another's.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.layer = vector_layer(model)
+        self._session = model.session(ENCODER_FILE)
+        self.width: int = self._session.get_outputs()[0].shape[-1]
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(Tokenizer.from_file(str(self.model.file(TOKENIZER_FILE))))
+
+    def encode(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """The vectors of one window's words."""
+        encoded = self.pieces.encode(words)._asdict()
+        inputs = {name: np.array(column, np.int64) for name, column in encoded.items()}
+        vectors: NDArray[np.float32] = self._session.run(None, inputs)[0]
+        return vectors
+
+    def windows(self, graph: Graph) -> list[range]:
+        return windows_of(graph, self.pieces)
+
+    def vectors(self, words: Sequence[str], windows: Sequence[range]) -> Vectors:
+        """The layer for a whole review."""
+        rows = [self.encode(words[window.start : window.stop]) for window in windows]
+        values = np.concatenate(rows) if rows else np.zeros((0, self.width), np.float32)
+        return Vectors(values, windows, Evidence("model", self.layer))
+
+
+def windows_of(graph: Graph, pieces: Pieces) -> list[range]:
+    """Windows that keep a graph's sentences whole where they fit."""
+
+    def strength(word: int) -> int:
+        return 9 if graph.sentence_of[word].start == word else boundary_strength(graph.form, word)
+
+    return list(pieces.windows(graph.form, strength))

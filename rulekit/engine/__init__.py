@@ -1,0 +1,1 @@
+"""Matching rules against graphs, and running them to a fixpoint."""

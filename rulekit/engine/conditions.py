@@ -1,0 +1,110 @@
+"""A pattern's tests on single words, compiled into filters."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+
+import regex
+
+from rulekit.engine.view import RelationSet, View
+from rulekit.graph import Graph, fold
+from rulekit.rules.patterns import RuleError, Test
+
+Predicate = Callable[[Graph, int], bool]
+Row = tuple[int, ...]
+"""The words that are bound so far."""
+Operation = Callable[[View, list[Row]], list[Row]]
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_REGEX_SECONDS = 0.5
+_SHARE_OF_WORDS = {"NOUN": 0.2, "VERB": 0.12, "PRON": 0.1, "ADJ": 0.08, "DET": 0.1, "PROPN": 0.03}
+
+
+def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -> Operation:
+    """Keep the rows whose word at ``slot`` passes the test."""
+    subject, wanted = test.subject, not test.negated
+
+    def by_column(name: str, holds: Callable[[str], bool]) -> Operation:
+        def keep(view: View, rows: list[Row]) -> list[Row]:
+            column = view.columns[name]
+            return [row for row in rows if holds(column[row[slot]]) is wanted]
+
+        return keep
+
+    def by_membership(view: View, rows: list[Row]) -> list[Row]:
+        members = view.covered[subject] if test.kind == "span" else view.terms[test.values[0]]
+        return [row for row in rows if (row[slot] in members) is wanted]
+
+    def by_score(view: View, rows: list[Row]) -> list[Row]:
+        compare, limit = _COMPARISONS[test.values[0]], float(test.values[1])
+        layer = view.graph.scores.get(subject)
+        return [row for row in rows if compare(layer.values[row[slot]], limit)] if layer else []
+
+    def by_predicate(view: View, rows: list[Row]) -> list[Row]:
+        return [row for row in rows if bool(predicates[subject](view.graph, row[slot])) is wanted]
+
+    values = _values(test)
+    match test.kind:
+        case "equals" if subject == "deprel":
+            return by_column(subject, RelationSet(values).__getitem__)
+        case "equals" if subject[0].isupper():
+            return by_column(subject, lambda value: not values.isdisjoint(value.split(",")))
+        case "equals":
+            return by_column(subject, values.__contains__)
+        case "regex":
+            written = subject in ("form", "lemma")
+            return by_column(f"written {subject}" if written else subject, _expression(test))
+    return {"score": by_score, "predicate": by_predicate}.get(test.kind, by_membership)
+
+
+def _values(test: Test) -> frozenset[str]:
+    if test.subject in ("form", "lemma"):
+        return frozenset(map(fold, test.values))
+    return frozenset(test.values)
+
+
+def _expression(test: Test) -> Callable[[str], bool]:
+    expression = regex.compile(test.values[0])
+
+    @lru_cache(maxsize=100_000)
+    def holds(value: str) -> bool:
+        try:
+            return expression.fullmatch(value, timeout=_REGEX_SECONDS) is not None
+        except TimeoutError:
+            reason = f"the regular expression takes too long on '{value[:40]}'; simplify it"
+            raise RuleError(test.place, reason) from None
+
+    return holds
+
+
+def share(test: Test) -> float:
+    """A guess at the share of words that an index gives for a test; 1 where there is no index."""
+    if test.negated:
+        return 1
+    if test.kind in ("lexicon", "listed", "span"):
+        return 0.04
+    if test.kind != "equals" or test.subject[0].isupper():
+        return 1
+    each = {"lemma": 0.003, "form": 0.004, "deprel": 0.04}.get(test.subject, 0.06)
+    return min(0.9, sum(_SHARE_OF_WORDS.get(value, each) for value in test.values))
+
+
+def compile_lookup(test: Test) -> Callable[[View], Sequence[int]]:
+    """Find all words that pass a test whose ``share`` is under 1, without visiting the rest."""
+    subject = test.subject
+    if test.kind == "span":
+        return lambda view: list(view.covered[subject])
+    if test.kind != "equals":
+        return lambda view: list(view.terms[test.values[0]])
+    if subject == "deprel":
+        relations = RelationSet(frozenset(test.values))
+        return lambda view: [
+            word for name, words in view.index[subject].items() if relations[name] for word in words
+        ]
+    values = sorted(_values(test))
+
+    def look_up(view: View) -> list[int]:
+        index = view.index[subject]
+        return [word for value in values if value in index for word in index[value]]
+
+    return look_up

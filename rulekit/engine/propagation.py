@@ -1,0 +1,97 @@
+"""Running rules to a fixpoint within one review."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rulekit.engine.conditions import Predicate, Row
+from rulekit.engine.matcher import UNBOUND, Matcher
+from rulekit.engine.view import View
+from rulekit.rules.rule import Rule
+
+Term = tuple[str, str]
+"""A lexicon's name and a term in it."""
+
+
+class CompiledRule:
+    """A rule with its matcher."""
+
+    def __init__(self, rule: Rule, matcher: Matcher) -> None:
+        self.rule = rule
+        self.matcher = matcher
+        self.slots = {name: slot for slot, name in enumerate(matcher.names)}
+
+
+class Match(NamedTuple):
+    """A binding of a rule. It holds once every term that it ``needs`` has been learned."""
+
+    compiled: CompiledRule
+    row: Row
+    needs: frozenset[Term]
+
+    def word(self, name: str | None) -> int | None:
+        """The word that a name is bound to, if any."""
+        word = self.row[self.compiled.slots[name]] if name else UNBOUND
+        return None if word == UNBOUND else word
+
+
+class Engine:
+    """Matches each pattern once, and then only decides which matches hold."""
+
+    def __init__(self, rules: Sequence[Rule], predicates: Mapping[str, Predicate]) -> None:
+        growing = {lexicon for rule in rules for lexicon, _ in rule.learn}
+        self.rules = [
+            CompiledRule(rule, Matcher(rule.pattern, predicates, growing))
+            for rule in sorted(rules, key=lambda rule: rule.id)
+        ]
+
+    def matches(self, view: View) -> list[Match]:
+        """Every match, whether or not it holds."""
+        matches = []
+        term, nothing = view.graph.term, frozenset[Term]()
+        for compiled in self.rules:
+            if not (rows := compiled.matcher.rows(view)):
+                continue
+            premises = [(s, name, view.terms[name]) for s, name in compiled.matcher.premises]
+            for row in rows:
+                needs = [(name, term[row[s]]) for s, name, known in premises if row[s] not in known]
+                matches.append(Match(compiled, row, frozenset(needs) if needs else nothing))
+        return matches
+
+    def run(self, view: View) -> list[Match]:
+        """The matches that hold once nothing more can be learned."""
+        matches = self.matches(view)
+        barred = barred_words(matches)
+        holding = [match for match in matches if not match.needs]
+        waiting = defaultdict(list)
+        for match in matches:
+            for need in match.needs:
+                waiting[need].append(match)
+        learned: set[Term] = set()
+        for match in holding:  # grows while it is walked
+            for lexicon, word in lessons(match, barred):
+                term = lexicon, view.graph.term[word]
+                if term not in learned:
+                    learned.add(term)
+                    holding += [other for other in waiting.get(term, ()) if other.needs <= learned]
+        return holding
+
+
+def barred_words(matches: Sequence[Match]) -> set[tuple[str, int]]:
+    """Words that are vetoed outright as aspects or as opinions, and so are never learned."""
+    barred = set()
+    for match in matches:
+        for action in match.compiled.rule.actions:
+            if action.kind == "veto" and not match.needs and not (action.aspect and action.opinion):
+                word = match.word(action.aspect or action.opinion)
+                if word is not None:
+                    barred.add(("aspects" if action.aspect else "opinions", word))
+    return barred
+
+
+def lessons(match: Match, barred: set[tuple[str, int]]) -> Iterator[tuple[str, int]]:
+    """The words that a match adds, each with its lexicon."""
+    for lexicon, name in match.compiled.rule.learn:
+        word = match.word(name)
+        if word is not None and (lexicon, word) not in barred:
+            yield lexicon, word

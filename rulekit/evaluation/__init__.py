@@ -1,0 +1,1 @@
+"""Scoring output against labels, by character offsets."""

@@ -1,0 +1,1 @@
+"""Reviews from files, and records to files."""

@@ -1,0 +1,55 @@
+"""Results as a table for a person at a terminal."""
+
+import io
+from collections.abc import Iterable
+from itertools import islice
+from typing import BinaryIO
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rulekit.files.formats import Writer
+from rulekit.records import Result
+
+_COLOURS = {"positive": "green", "negative": "red", "conflict": "yellow"}
+_WIDTHS = {"id": 6, "aspect": 16, "opinion": 16, "polarity": 8, "conf": 4}
+
+
+def printable(text: str) -> Text:
+    """Users' text, with no markup read into it and no control character left to act."""
+    return Text("".join(c if c.isprintable() else " " for c in text))
+
+
+def _write(results: Iterable[Result], stream: BinaryIO) -> None:
+    text = io.TextIOWrapper(stream, "utf-8", "replace")
+    console = Console(file=text)
+    results, first = iter(results), True
+    while page := list(islice(results, 100)):
+        table = Table(box=None, show_header=first, pad_edge=False, expand=True)
+        for name, width in _WIDTHS.items():
+            table.add_column(name, width=width, overflow="fold")
+        table.add_column("evidence", ratio=1, overflow="fold")
+        for result in page:
+            for opinion in result.opinions:
+                table.add_row(
+                    printable(result.id),
+                    *(
+                        printable(span.text if span else "-")
+                        for span in (opinion.aspect, opinion.opinion)
+                    ),
+                    Text(opinion.polarity, _COLOURS.get(opinion.polarity, "")),
+                    f"{opinion.confidence:.2f}",
+                    printable(", ".join(item.name for item in opinion.evidence)),
+                )
+            if not result.opinions:
+                note = result.error or (result.language and f"in language '{result.language}'")
+                table.add_row(
+                    printable(result.id), "-", "-", "", "", printable(note or "no opinion")
+                )
+        console.print(table)
+        first = False
+    text.detach()
+
+
+TABLE = Writer(_write)

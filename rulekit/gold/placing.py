@@ -1,0 +1,61 @@
+"""Turning labels as files state them into offsets."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rulekit.gold.labels import Gold, Offsets
+from rulekit.graph import POLARITIES, Polarity
+
+
+class MisalignedError(ValueError):
+    """A label that cannot be placed in its text."""
+
+
+class Stated(NamedTuple):
+    """A span as a file gives it: its words, and perhaps where they should start."""
+
+    words: str
+    start: int | None = None
+
+
+def polarity_named(name: str | None) -> Polarity | None:
+    """Read ``positive``, ``POS`` and the like."""
+    name = (name or "").strip().lower()
+    for polarity in POLARITIES:
+        if name in (polarity, polarity[:3]):
+            return polarity
+    if name:
+        raise MisalignedError(f"'{name}' is no polarity; use {', '.join(POLARITIES)}")
+    return None
+
+
+def place(text: str, span: Stated | None, near: int | None = None) -> Offsets | None:
+    """Find a span. If its offsets are absent or stale, take the occurrence nearest to them."""
+    if span is None or not (words := span.words.strip()):
+        return None
+    if span.start is not None and span.start >= 0 and text.startswith(words, span.start):
+        return Offsets(span.start, span.start + len(words))
+    phrase = r"\s*".join(map(re.escape, words.split()))
+    matches = list(re.finditer(rf"(?<!\w){phrase}(?!\w)", text, re.IGNORECASE))
+    if not matches:
+        raise MisalignedError(f"'{words}' is not in the text")
+    anchor = span.start if span.start is not None else near or 0
+    return Offsets(*min(matches, key=lambda match: abs(match.start() - anchor)).span())
+
+
+def place_all(
+    text: str, labels: Iterable[tuple[Stated | None, Stated | None, str | None]]
+) -> tuple[tuple[Gold, ...], tuple[str, ...]]:
+    """Place aspects, opinions and polarities. Return them with what could not be placed."""
+    placed, problems = [], []
+    for aspect, opinion, polarity in labels:
+        try:
+            said = place(text, opinion)
+            target = place(text, aspect, said.start if said else None)
+            said = place(text, opinion, target.start if target else None)
+            if target or said:
+                placed.append(Gold(target, said, polarity_named(polarity)))
+        except MisalignedError as error:
+            problems.append(str(error))
+    return tuple(dict.fromkeys(placed)), tuple(problems)

@@ -1,0 +1,46 @@
+"""Pooling corpora that share sentences."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rulekit.gold.labels import Gold, Labelled, Offsets, fingerprint
+
+
+def without(reviews: Iterable[Labelled], others: Iterable[Labelled]) -> list[Labelled]:
+    """The reviews whose text is in none of the others, however it is tokenised."""
+    banned = {fingerprint(review.text) for review in others}
+    return [review for review in reviews if fingerprint(review.text) not in banned]
+
+
+def merge_repeats(reviews: Iterable[Labelled]) -> list[Labelled]:
+    """Keep each text once: with its first opinion labels, and aspects that only others name."""
+    groups: dict[str, list[Labelled]] = {}
+    for review in reviews:
+        groups.setdefault(fingerprint(review.text) or review.text, []).append(review)
+    merged = []
+    for group in groups.values():
+        main = next((review for review in group if review.has_opinions), group[0])
+        other = next((review for review in group if not review.has_opinions), main)
+        if other is not main:
+            # Corpora of aspects keep the text as typed, where the others are tokenised.
+            labels = [_move(label, main.text, other.text) for label in main.labels]
+            named = [label.aspect for label in labels if label.aspect]
+            labels += [
+                g for g in other.labels if g.aspect and not any(map(g.aspect.overlaps, named))
+            ]
+            main = replace(main, text=other.text, labels=tuple(labels))
+        merged.append(main)
+    return merged
+
+
+def _move(label: Gold, source: str, target: str) -> Gold:
+    """Carry a label to another tokenisation of its text, by counting letters and digits."""
+    places = [at for at, character in enumerate(target) if character.isalnum()]
+
+    def move(span: Offsets | None) -> Offsets | None:
+        if span is None:
+            return None
+        first, stop = (len(fingerprint(source[:offset])) for offset in span)
+        return Offsets(places[first], places[stop - 1] + 1) if stop > first else None
+
+    return Gold(move(label.aspect), move(label.opinion), label.polarity)

@@ -1,0 +1,98 @@
+"""The annotations that stages add to a graph. Each says what made it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Polarity = Literal["positive", "negative", "neutral", "conflict"]
+POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral", "conflict")
+
+
+class Evidence(NamedTuple):
+    """The maker of an annotation: a ``rule``, ``lexicon`` entry or ``model``, by name."""
+
+    source: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """One number for each word."""
+
+    values: Sequence[float]
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Vectors:
+    """One row for each word. ``windows`` are the runs of words that were encoded together."""
+
+    values: NDArray[np.float32]
+    windows: Sequence[range]
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The words from index ``start`` up to, but without, ``stop``."""
+
+    start: int
+    stop: int
+    head: int
+    evidence: tuple[Evidence, ...] = ()
+
+    def __contains__(self, word: int) -> bool:
+        return self.start <= word < self.stop
+
+    def overlaps(self, other: Span) -> bool:
+        """Whether the two spans share a word."""
+        return self.start < other.stop and other.start < self.stop
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An aspect tied to an opinion. Either end may be missing, but not both.
+
+    ``score`` is the signed strength, from -1 to 1, and ``confidence`` is the chance that the
+    link is right. A ``binding`` link comes from the user's own rule or lexicon entry, and no
+    model overrules it.
+    """
+
+    aspect: Span | None
+    opinion: Span | None
+    evidence: tuple[Evidence, ...]
+    polarity: Polarity | None = None
+    score: float = 0.0
+    negated: bool = False
+    confidence: float = 1.0
+    binding: bool = False
+
+    def heads(self) -> tuple[int, int]:
+        """The head words of the aspect and the opinion, with -1 for a missing one."""
+        return self.aspect.head if self.aspect else -1, self.opinion.head if self.opinion else -1
+
+    def order(self) -> tuple[int, int, int, str, bool]:
+        """A sort key that follows the text."""
+        aspect, opinion = self.heads()
+        return (
+            opinion if self.opinion else aspect,
+            aspect,
+            opinion,
+            self.polarity or "",
+            self.binding,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A judgement of the whole review."""
+
+    value: str
+    score: float
+    evidence: Evidence

@@ -1,0 +1,146 @@
+"""The graph of one review."""
+
+from __future__ import annotations
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulekit.graph.layers import Evidence, Label, Link, Scores, Span, Vectors
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+ROOT = -1
+"""The ``head`` of a word that has none."""
+
+COLUMNS = ("form", "start", "end", "lemma", "upos", "xpos", "feats", "head", "deprel")
+
+
+def fold(text: str) -> str:
+    """The spelling in which words are compared, whatever their case, accents' coding or quotes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u2019", "'")
+    return text.casefold()
+
+
+class Word(NamedTuple):
+    """One word, as a parser gives it. ``head`` counts from 1 in the sentence; 0 is the root."""
+
+    form: str
+    start: int
+    end: int
+    lemma: str = "_"
+    upos: str = "_"
+    xpos: str = "_"
+    feats: str = "_"
+    head: int = 0
+    deprel: str = "_"
+
+
+@dataclass(eq=False)
+class Graph:
+    """Words, dependency edges and the layers that stages add.
+
+    A word is an index into the columns, which have the CoNLL-U names: ``graph.lemma[3]``.
+    Indexes run through the whole review, and ``start`` and ``end`` count code points of ``text``.
+    """
+
+    text: str
+    form: list[str] = field(default_factory=list)
+    start: list[int] = field(default_factory=list)
+    end: list[int] = field(default_factory=list)
+    lemma: list[str] = field(default_factory=list)
+    upos: list[str] = field(default_factory=list)
+    xpos: list[str] = field(default_factory=list)
+    feats: list[str] = field(default_factory=list)
+    head: list[int] = field(default_factory=list)
+    deprel: list[str] = field(default_factory=list)
+    children: list[list[int]] = field(default_factory=list)
+    folded: list[str] = field(default_factory=list)
+    """The case-folded form, with a straight apostrophe."""
+    term: list[str] = field(default_factory=list)
+    """The case-folded lemma, or form where there is no lemma: the key into lexicons."""
+    sentences: list[range] = field(default_factory=list)
+    sentence_of: list[range] = field(default_factory=list)
+    multiwords: dict[range, str] = field(default_factory=dict)
+    """The written form of each token that holds several words, such as French ``du``."""
+    scores: dict[str, Scores] = field(default_factory=dict)
+    vectors: dict[str, Vectors] = field(default_factory=dict)
+    spans: dict[str, list[Span]] = field(default_factory=dict)
+    links: dict[str, list[Link]] = field(default_factory=dict)
+    labels: dict[str, Label] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def add_sentence(self, words: Iterable[Word]) -> range:
+        """Append a sentence and return the indexes of its words."""
+        first = len(self.form)
+        columns = list(zip(*words, strict=True))
+        if not columns:
+            return range(first, first)
+        form, start, end, lemma, upos, xpos, feats, head, deprel = columns
+        sentence = range(first, first + len(form))
+        self.form += form
+        self.start += start
+        self.end += end
+        self.lemma += lemma
+        self.upos += upos
+        self.xpos += xpos
+        self.feats += feats
+        self.deprel += deprel
+        folded = list(map(fold, form))
+        self.folded += folded
+        self.term += [f if m == "_" else fold(m) for f, m in zip(folded, lemma, strict=True)]
+        self.head += [first + h - 1 if h else ROOT for h in head]
+        self.children += [[] for _ in sentence]
+        for word in sentence:
+            if self.head[word] != ROOT:
+                self.children[self.head[word]].append(word)
+        self.sentences.append(sentence)
+        self.sentence_of += [sentence] * len(sentence)
+        return sentence
+
+    def bare(self, keep: Collection[str] = ()) -> Graph:
+        """A graph with the same words and tree, and no layers but those to ``keep``."""
+        layers: dict[str, Any] = {
+            kind: {name: layer for name, layer in getattr(self, kind).items() if name in keep}
+            for kind in ("scores", "vectors", "spans", "links", "labels")
+        }
+        return replace(self, **layers)
+
+    def relation(self, word: int) -> str:
+        """The word's relation to its head, without a subtype."""
+        return self.deprel[word].partition(":")[0]
+
+    def dependents(self, word: int, *relations: str) -> list[int]:
+        """The children in any of the relations. A bare relation includes its subtypes."""
+        deprel = self.deprel
+        return [
+            child
+            for child in self.children[word]
+            if deprel[child] in relations or deprel[child].partition(":")[0] in relations
+        ]
+
+    def span(self, start: int, stop: int, evidence: tuple[Evidence, ...] = ()) -> Span:
+        """A span whose head is its last content word that depends on a word outside it."""
+        tops = [word for word in range(start, stop) if not start <= self.head[word] < stop]
+        content = [word for word in tops if self.upos[word] in ("NOUN", "PROPN", "ADJ", "VERB")]
+        return Span(start, stop, (content or tops or [start])[-1], evidence)
+
+    def words_at(self, start: int, end: int) -> range:
+        """The words that overlap the characters from ``start`` to ``end``."""
+        return range(bisect_right(self.end, start), bisect_left(self.start, end))
+
+    def text_of(self, span: Span) -> str:
+        """The span as it stands in the review."""
+        return self.text[self.start[span.start] : self.end[span.stop - 1]]
+
+    def to_networkx(self) -> nx.MultiDiGraph:
+        """Export words as integer nodes, and spans as ``(layer, start, stop)`` nodes."""
+        from rulekit.graph.export import to_networkx
+
+        return to_networkx(self)

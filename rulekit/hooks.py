@@ -1,0 +1,71 @@
+"""The hooks that a plugin can implement. Each only registers things.
+
+A plugin is a module named by an entry point in the group ``rulekit``. Importing it should be
+quick, so it imports its heavy parts inside the hooks.
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    import click
+
+    from rulekit.engine.conditions import Predicate
+    from rulekit.files.formats import Reader, Writer
+    from rulekit.lexicon import Source
+    from rulekit.pipeline.parts import Context, Parser, Stage
+
+hookspec = pluggy.HookspecMarker("rulekit")
+hookimpl = pluggy.HookimplMarker("rulekit")
+
+
+@hookspec
+def rulekit_parsers() -> Mapping[str, Callable[[Context], Parser]]:
+    """Parsers, by the name that ``--parser`` takes."""
+
+
+@hookspec
+def rulekit_stages(context: Context) -> Iterable[Stage]:
+    """The stages on offer for a run. Only those that the output draws on are loaded."""
+
+
+@hookspec
+def rulekit_rule_packs(lang: str) -> Iterable[Path]:
+    """Rule files or folders for a language."""
+
+
+@hookspec
+def rulekit_predicates() -> Mapping[str, Predicate]:
+    """Tests written in Python, which a rule calls as ``[name()]``."""
+
+
+@hookspec
+def rulekit_lexicons(lang: str) -> Iterable[Path | Source]:
+    """Lexicon files or folders for a language, or sources that make entries."""
+
+
+@hookspec
+def rulekit_models(lang: str) -> Iterable[Path]:
+    """Model folders for a language."""
+
+
+@hookspec
+def rulekit_readers() -> Mapping[str, Reader]:
+    """Readers of reviews, by file suffix."""
+
+
+@hookspec
+def rulekit_writers() -> Mapping[str, Writer]:
+    """Writers of records, by file suffix."""
+
+
+@hookspec
+def rulekit_commands(cli: click.Group) -> None:
+    """Add commands to ``cli``, or to one of its groups, such as ``cli.commands["train"]``."""

@@ -1,0 +1,1 @@
+"""Double propagation across a corpus: count, reach the fixpoint, write lexicons."""

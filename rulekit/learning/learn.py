@@ -1,0 +1,119 @@
+"""``rulekit learn``, and the first pass of ``extract --learn``."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
+
+from rulekit.batch.progress import progress
+from rulekit.batch.workers import map_batches
+from rulekit.errors import RulekitError
+from rulekit.files.inputs import Inputs, Paths, read_options
+from rulekit.files.paths import check_output
+from rulekit.learning.counts import Counts
+from rulekit.learning.lexicons import learned_rows
+from rulekit.learning.tables import Row, Tables
+from rulekit.messages import say
+from rulekit.pipeline.batches import batches
+from rulekit.pipeline.loading import load
+from rulekit.pipeline.parts import Context
+from rulekit.pipeline.pipeline import Pipeline
+from rulekit.records import Review
+
+
+def _count(keep: bool, pipeline: Pipeline, batch: Sequence[Review]) -> tuple[int, Counts, bytes]:
+    """Count a batch. With ``keep``, also give it back parsed and scored, for a second pass."""
+    counts, parsed, layers = Counts(), [], pipeline.context.scored_layers
+    for review, result in zip(batch, pipeline.process(batch), strict=True):
+        if result.graph is not None:
+            counts.add(pipeline, result.graph)
+            review = replace(review, graph=result.graph.bare(layers), layers=layers)
+        parsed.append(review)
+    return len(batch), counts, pickle.dumps(parsed) if keep else b""
+
+
+def _first_pass(
+    pipeline: Pipeline,
+    inputs: Iterable[Review],
+    workers: int | None,
+    cluster: str | None,
+    spool: Callable[[bytes], object] | None = None,
+) -> Counts:
+    if not any(stage.name == "rules" for stage in pipeline.stages):
+        raise RulekitError("learning needs rules, and this run has none. Choose another --preset.")
+    total, rows = Counts(), 0
+    task = partial(_count, spool is not None)
+    with progress(inputs, title="learning") as bar:
+        for size, counts, parsed in map_batches(pipeline, task, batches(inputs), workers, cluster):
+            total.update(counts)
+            bar.update(size)
+            rows += size
+            if spool:
+                spool(parsed)
+    if rows > total.reviews:
+        say(
+            f"{rows - total.reviews:,} row(s) had an error or another language, and taught nothing."
+        )
+    return total
+
+
+def _tell(tables: dict[str, list[Row]]) -> None:
+    found = [f"{len(rows):,} {name}" for name, rows in tables.items() if rows]
+    say(f"Learned {' and '.join(found)}." if found else "Nothing was learned: no new term recurs.")
+
+
+def learn(
+    inputs: Paths,
+    output: str | os.PathLike[str],
+    *,
+    min_support: int | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    **settings: Any,
+) -> dict[str, list[Row]]:
+    """Propagate across a corpus, write lexicons into the folder ``output``, and return their rows.
+
+    The other keywords are those of ``load`` and ``read_reviews``.
+    """
+    options = read_options(settings)
+    folder = Path(output)
+    if folder.is_file():
+        raise RulekitError(f"{folder} is a file. Give a folder for the lexicons.")
+    pipeline = load(**settings | {"preset": "rules"})
+    files = Inputs(inputs, options, pipeline.context.plugins)
+    for existing in folder.glob("*.tsv"):
+        check_output(existing, files.files)
+    Tables(folder)  # a broken edit is reported before the work, and edits made during it count
+    counts = _first_pass(pipeline, files, workers, cluster)
+    tables = Tables(folder)
+    rows = learned_rows(counts, pipeline.context.lexicons, min_support, tables.rejected())
+    tables.write(rows)
+    _tell(rows)
+    return rows
+
+
+@contextmanager
+def learned_first(
+    pipeline: Pipeline, inputs: Iterable[Review], workers: int | None, cluster: str | None
+) -> Iterator[tuple[Pipeline, Iterator[Review]]]:
+    """Learn from the inputs. Yield a pipeline with the new terms, and the reviews, now parsed."""
+    # The spool has no name, so no other process can write to it and no kill can leave it behind.
+    with TemporaryFile() as spool, TemporaryDirectory() as folder:
+        counts = _first_pass(pipeline, inputs, workers, cluster, spool.write)
+        context = pipeline.context
+        rows = learned_rows(counts, context.lexicons)
+        _tell(rows)
+        Tables(Path(folder)).write({n: [r | {"example": ""} for r in rs] for n, rs in rows.items()})
+        settings = replace(context.settings, lexicon=(*context.settings.lexicon, Path(folder)))
+
+        def reviews() -> Iterator[Review]:
+            spool.seek(0)
+            while spool.peek(1):
+                yield from pickle.load(spool)
+
+        yield Pipeline(Context(settings, context.plugins), pipeline.goals), reviews()

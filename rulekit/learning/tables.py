@@ -1,0 +1,80 @@
+"""The learned lexicons as files that a user can edit, and a rerun leaves edited."""
+
+import csv
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rulekit.files.cells import guard
+from rulekit.files.paths import replacing
+from rulekit.lexicon import normalise
+from rulekit.lexicon.tsv import is_unedited, read_rows
+
+Row = dict[str, str]
+COLUMNS = ("term", "polarity", "aspect", "upos", "count", "rank", "example", "chain", "learned")
+_MEMORY = ".written.json"
+
+
+def _key(row: Mapping[str, str]) -> tuple[str, str]:
+    return normalise(row["term"]), normalise(row.get("aspect", ""))
+
+
+class Tables:
+    """A folder of learned lexicons. It remembers what it wrote, to tell what was since deleted."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        memory = folder / _MEMORY
+        self._written: dict[str, list[Row]] = (
+            json.loads(memory.read_bytes()) if memory.exists() else {}
+        )
+        self._present = {
+            f.stem: [row for _, row in read_rows(f)] for f in sorted(folder.glob("*.tsv"))
+        }
+
+    def _deleted(self, name: str) -> list[Row]:
+        present = set(map(_key, self._present.get(name, ())))
+        written = self._written.get(name, ()) if name in self._present else ()
+        return [row for row in written if _key(row) not in present]
+
+    def rejected(self) -> set[tuple[str, str]]:
+        """The terms that the user deleted or set to ``none``. Nothing is learned through them."""
+        struck = {
+            name: [row for row in rows if row.get("polarity", "").casefold() == "none"]
+            + self._deleted(name)
+            for name, rows in self._present.items()
+        }
+        return {
+            (name, _key(r)[0]) for name, rows in struck.items() for r in rows if not r.get("aspect")
+        }
+
+    def write(self, learned: Mapping[str, Sequence[Row]]) -> None:
+        """Write each lexicon. The user's changed and added rows stay; deleted ones stay out."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        memory = dict(self._written)
+        for name, rows in learned.items():
+            deleted = self._deleted(name)
+            written = {tuple(row.values()) for row in self._written.get(name, ())}
+            edited = [row for row in self._present.get(name, ()) if _is_edited(row, written)]
+            taken = {*map(_key, deleted), *map(_key, edited)}
+            fresh = [row for row in rows if _key(row) not in taken]
+            header = list(dict.fromkeys([*COLUMNS, *(column for row in edited for column in row)]))
+            with (
+                replacing(self._folder / f"{name}.tsv") as file,
+                file.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream,
+            ):
+                table = csv.writer(stream, delimiter="\t", lineterminator="\n")
+                table.writerow(header)
+                for row in (*edited, *fresh):
+                    table.writerow(guard(row.get(column, "")) for column in header)
+            kept = [row for row in self._written.get(name, ()) if _key(row) in taken]
+            memory[name] = kept + [{c: row.get(c, "") for c in COLUMNS[:4]} for row in fresh]
+        with replacing(self._folder / _MEMORY) as file:
+            file.write_text(json.dumps(memory))
+
+
+def _is_edited(row: Row, written: set[tuple[str, ...]]) -> bool:
+    noted = any(value for column, value in row.items() if column not in COLUMNS)
+    return (
+        noted or not is_unedited(row) or tuple(row.get(c, "") for c in COLUMNS[:4]) not in written
+    )

@@ -1,0 +1,197 @@
+"""Lexicon entries, and finding them in a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, ref
+
+from rulekit.graph import Evidence, Graph, Span, fold
+
+LIBRARY, PUBLIC, LEARNED, BUNDLED, USER = 0, 3, 5, 10, 20
+"""Ranks of sources: VADER and TextBlob, published lists, ``learn``, rulekit's files, the user's."""
+
+STANDARD = frozenset(
+    """aspects contrasts excess general_adjectives general_words genitives intensifiers magnitudes
+    negators opinions quantities roles""".split()
+)
+"""The lexicons that rules may name in any language, even one that has no file for them."""
+
+
+def normalise(term: str) -> str:
+    """The spelling under which a term is looked up. A hyphen counts as a space."""
+    return " ".join(fold(term).replace("-", " ").split()) or term
+
+
+class Entry(NamedTuple):
+    """A word or phrase.
+
+    ``score`` runs from -4 to 4. An entry holds only for the ``upos`` tags and ``aspects`` that it
+    names, if any. A ``removed`` entry takes the term out of lower-ranking sources.
+    """
+
+    term: str
+    score: float | None = None
+    upos: frozenset[str] = frozenset()
+    aspects: frozenset[str] = frozenset()
+    removed: bool = False
+    origin: str = ""
+    rank: int = BUNDLED
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence("lexicon", f"{self.origin}:{self.term}")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Entries for the lexicon ``name``, read when first needed. The highest ``rank`` wins.
+
+    A ``graded`` source has polarities, and adds to ``opinions`` if its name is a new one.
+    """
+
+    name: str
+    origin: str
+    read: Callable[[], Iterable[Entry]]
+    rank: int = LIBRARY
+    graded: bool = False
+
+
+class Found(NamedTuple):
+    """Where a term stands in a review, with its entries, best first."""
+
+    span: Span
+    entries: list[Entry]
+
+
+class Lexicon:
+    """One named list, merged from its sources."""
+
+    def __init__(self, sources: Iterable[Source] = ()) -> None:
+        self._entries: dict[str, list[Entry]] = {}
+        self._longest: dict[str, int] = {}
+        for source in sorted(sources, key=lambda source: (-source.rank, source.origin)):
+            for entry in source.read():
+                term = normalise(entry.term)
+                entry = Entry(term, *entry[1:5], source.origin, source.rank)
+                self._entries.setdefault(term, []).append(entry)
+                if " " in term:
+                    first, *rest = term.split()
+                    # "Non-existent" is one word and "well-made" three.
+                    for opener in (first, f"{first}-{rest[0]}"):
+                        self._longest[opener] = max(self._longest.get(opener, 0), len(rest) + 1)
+        self._first_words = {*self._entries, *self._longest}
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (entry for entries in self._entries.values() for entry in entries)
+
+    def __contains__(self, term: str) -> bool:
+        return bool(self.entries(term))
+
+    def terms(self) -> list[str]:
+        """All terms that are not removed."""
+        return [term for term in self._entries if term in self]
+
+    def entries(self, term: str, upos: str = "_") -> list[Entry]:
+        """The entries that hold for a normalised term, best first."""
+        found = []
+        for entry in self._entries.get(term, ()):
+            if not entry.upos or upos in entry.upos or (upos == "_" and not entry.removed):
+                if entry.removed:
+                    break
+                found.append(entry)
+        return found
+
+    def at(self, graph: Graph, word: int) -> list[Entry]:
+        """The entries for one word: those for its form as written, or else for its lemma."""
+        form, upos = graph.folded[word], graph.upos[word]
+        by_form = self.entries(form, upos)
+        if form == graph.term[word]:
+            return by_form
+        if not by_form and any(e.removed and not e.upos for e in self._entries.get(form, ())):
+            return []
+        by_lemma = self.entries(graph.term[word], upos)
+        return sorted(by_form + by_lemma, key=lambda entry: -entry.rank)
+
+    def removal(self, graph: Graph, word: int) -> Entry | None:
+        """The user's entry that takes this word out of the lexicon, if there is one."""
+        for term in (graph.folded[word], graph.term[word]):
+            for entry in self._entries.get(term, ()):
+                applies = not entry.upos or graph.upos[word] in entry.upos
+                if entry.removed and entry.rank == USER and applies:
+                    return entry
+        return None
+
+    def find(self, graph: Graph) -> dict[int, Found]:
+        """Every term in a graph, under the index of its head word. The longest phrase wins."""
+        found: dict[int, Found] = {}
+        known, openers = self._entries, self._longest
+        covered = 0
+        forms, wanted = graph.folded, self._first_words
+        if wanted.isdisjoint(forms) and wanted.isdisjoint(graph.term):
+            return found
+        for word, (form, term) in enumerate(zip(forms, graph.term, strict=True)):
+            if word < covered or not (form in wanted or term in wanted):
+                continue
+            if (term in openers or form in openers) and (phrase := self._phrase(graph, word)):
+                covered = phrase.span.stop
+                if phrase.entries:
+                    found[phrase.span.head] = phrase
+            elif (term in known or form in known) and (entries := self.at(graph, word)):
+                found[word] = Found(Span(word, word + 1, word), entries)
+        return found
+
+    def _phrase(self, graph: Graph, start: int) -> Found | None:
+        most = max(self._longest.get(word, 0) for word in (graph.term[start], graph.folded[start]))
+        spellings, longest = {""}, None
+        for word in range(start, min(start + 2 * most, graph.sentence_of[start].stop)):
+            if graph.form[word] == "-":
+                continue
+            ways = {graph.term[word], graph.folded[word].replace("-", " ")}
+            spellings = {f"{before} {way}".lstrip() for before in spellings for way in ways}
+            for term in sorted(spellings & self._entries.keys()):
+                if " " in term:
+                    span = graph.span(start, word + 1)
+                    longest = Found(span, self.entries(term, graph.upos[span.head]))
+            most -= 1
+            if not most:
+                break
+        return longest
+
+
+class Lexicons:
+    """The lexicons of a run, by name."""
+
+    def __init__(self, sources: Iterable[Source] = ()) -> None:
+        self.sources = list(sources)
+        taken = STANDARD | {s.name for s in self.sources if not s.graded}
+        self.sources += [replace(s, name="opinions") for s in self.sources if s.name not in taken]
+        self._loaded: dict[str, Lexicon] = {}
+        self._found: WeakKeyDictionary[Graph, _FoundIn] = WeakKeyDictionary()
+
+    def names(self) -> set[str]:
+        return {source.name for source in self.sources}
+
+    def get(self, name: str) -> Lexicon:
+        """The named lexicon, which is empty if nothing supplies it."""
+        if name not in self._loaded:
+            self._loaded[name] = Lexicon(s for s in self.sources if s.name == name)
+        return self._loaded[name]
+
+    def found_in(self, graph: Graph) -> dict[str, dict[int, Found]]:
+        """What ``find`` gives for each lexicon, worked out once however many stages ask."""
+        if graph not in self._found:
+            self._found[graph] = _FoundIn(self, graph)
+        return self._found[graph]
+
+
+class _FoundIn(dict[str, dict[int, Found]]):
+    def __init__(self, lexicons: Lexicons, graph: Graph) -> None:
+        self._lexicons, self._graph = lexicons, ref(graph)
+
+    def __missing__(self, name: str) -> dict[int, Found]:
+        graph = self._graph()
+        assert graph is not None
+        found = self[name] = self._lexicons.get(name).find(graph)
+        return found

@@ -1,0 +1,176 @@
+"""Fitting the fusion: how far each source has earned trust, on labelled reviews."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from rulekit.errors import RulekitError
+from rulekit.evaluation.comparison import as_gold, overlapping, touch
+from rulekit.files.inputs import Paths, as_paths
+from rulekit.gold import Gold, Labelled, read_gold
+from rulekit.graph import Graph, Link
+from rulekit.messages import say
+from rulekit.models import Model
+from rulekit.opinions.findings import RULES, Finding, polarity_features, trust_features
+from rulekit.opinions.fusion import FusionStage
+from rulekit.opinions.layers import OPINIONS
+from rulekit.opinions.weights import FILE, Table, Weights, chance
+from rulekit.pipeline.loading import make_context
+from rulekit.pipeline.parts import Context
+from rulekit.pipeline.pipeline import Pipeline
+from rulekit.records import Opinion
+from rulekit.settings import PRESETS
+from rulekit.training.folders import training_into
+
+Sample = tuple[Table, bool]
+_ENOUGH_FOR_A_THRESHOLD = 300
+_PULL = 3.0
+"""How strongly each weight is held to its earlier value, in examples' worth."""
+
+
+def _logistic(samples: Sequence[Sample], prior: Table) -> Table:
+    """Logistic regression that departs from the prior only as far as the samples show."""
+    names = sorted({*prior, *(name for features, _ in samples for name in features)})
+    if not samples:
+        return prior
+    rows = np.array([[features.get(name, 0.0) for name in names] for features, _ in samples])
+    right = np.array([label for _, label in samples], float)
+    start = np.array([prior.get(name, 0.0) for name in names])
+
+    def cost(weights: Any) -> tuple[float, Any]:
+        logits, moved = rows @ weights, weights - start
+        loss = np.logaddexp(0, logits).sum() - right @ logits + _PULL * moved @ moved / 2
+        return loss, rows.T @ (expit(logits) - right) + _PULL * moved
+
+    fitted = minimize(cost, start, jac=True, method="L-BFGS-B").x
+    return dict(zip(names, fitted.round(3).tolist(), strict=True))
+
+
+def _threshold(weights: Table, samples: Sequence[Sample], right: int, counted: int) -> float:
+    """The threshold of best F1. ``counted`` is the labels and what is found already."""
+    scored = [(chance(weights, features), label) for features, label in samples]
+
+    def f1(least: float) -> float:
+        kept = [label for confidence, label in scored if confidence >= least]
+        return (right + sum(kept)) / max(counted + len(kept), 1)
+
+    return max((step / 50 for step in range(10, 36)), key=f1)
+
+
+class _Fit:
+    """The findings of one preset on labelled reviews."""
+
+    def __init__(self, pipeline: Pipeline, reviews: Sequence[Labelled], prior: Weights) -> None:
+        self._fusion = pipeline.stage(FusionStage)
+        results = pipeline.pipe(review.text for review in reviews)
+        graphs = [(r, result.graph) for r, result in zip(reviews, results, strict=True)]
+        parsed = [(r, replace(graph, vectors={})) for r, graph in graphs if graph is not None]
+        self._paired = [row for row in parsed if row[0].has_opinions] or parsed
+        self._named = [row for row in parsed if not row[0].has_opinions] or parsed
+        sources = [layer.partition(".")[0] for layer in self._fusion.layers]
+        stated = {f"{source} confidence": 1.0 for source in sources if source != RULES}
+        trust = {kind: stated | prior.trust.get(kind, {}) for kind in ("pair", "opinion", "aspect")}
+        self._weights = Weights(sources, trust, dict(prior.thresholds), dict(prior.polarity))
+        self._fusion.weights = self._weights
+        self._keep_all = sources == [RULES]
+
+    def weights(self) -> Weights:
+        """Fit each part on what the parts before it leave."""
+        weights = self._weights
+        weights.polarity.update(_logistic(self._polarity_samples(), weights.polarity))
+        for kind in ("pair", "opinion", "aspect"):
+            rows = self._named if kind == "aspect" else self._paired
+            if kind != "opinion" or rows[0][0].has_opinions:
+                self._fit(kind, rows)
+        if self._keep_all:  # without a scorer, what a rule says is reported
+            weights.thresholds.update(dict.fromkeys(weights.trust, 0.0))
+        return weights
+
+    def _found(self, graph: Graph) -> list[tuple[Finding, Link, Gold]]:
+        weighed = self._fusion.weigh(graph)
+        return [(finding, link, as_gold(Opinion.of(graph, link))) for finding, link in weighed]
+
+    def _polarity_samples(self) -> list[Sample]:
+        samples = []
+        for review, graph in self._paired:
+            for finding, _, found in self._found(graph):
+                reading, judged = finding.reading, finding.judged()
+                if reading and judged and reading.polarity not in (None, judged.polarity):
+                    for label in review.labels:
+                        same = touch(found.aspect, label.aspect) and touch(
+                            found.opinion, label.opinion
+                        )
+                        if same and label.polarity in (reading.polarity, judged.polarity):
+                            samples.append(
+                                (polarity_features(finding), label.polarity == reading.polarity)
+                            )
+        return samples
+
+    def _fit(self, kind: str, rows: list[tuple[Labelled, Graph]]) -> None:
+        weights = self._weights
+        samples: list[Sample] = []
+        right = counted = 0
+        for review, graph in rows:
+            found = self._found(graph)
+            least = 0 if self._keep_all else weights.thresholds.get("pair", 0.5)
+            pairs = [g for f, link, g in found if f.kind == "pair" and link.confidence >= least]
+            if kind == "aspect":
+                labelled = {label.aspect for label in review.labels if label.aspect}
+                named = {pair.aspect for pair in pairs}
+                right, counted = right + len(labelled & named), counted + len(labelled) + len(named)
+            else:
+                counted += sum(bool(g.aspect) == (kind == "pair") for g in review.labels)
+            for finding, link, gold in found:
+                repeats = any(
+                    touch(gold.aspect, p.aspect) or touch(gold.opinion, p.opinion) for p in pairs
+                )
+                if finding.kind == kind and not link.binding and (kind == "pair" or not repeats):
+                    samples.append((trust_features(graph, finding), _is_right(gold, review)))
+        weights.trust[kind] = _logistic(samples, weights.trust[kind])
+        if len(samples) >= _ENOUGH_FOR_A_THRESHOLD:
+            weights.thresholds[kind] = _threshold(weights.trust[kind], samples, right, counted)
+
+
+def _is_right(found: Gold, review: Labelled) -> bool:
+    if found.opinion is None:
+        return any(found.aspect == label.aspect for label in review.labels)
+    if not review.has_opinions:
+        return found._replace(opinion=None) in review.labels
+    return any(overlapping(found, label) for label in review.labels)
+
+
+def fit_fusion(
+    context: Context, reviews: Sequence[Labelled], *, afresh: bool = False
+) -> dict[str, Any]:
+    """The contents of ``fusion.json``: weights for each preset that can run.
+
+    They start from the weights now in force, unless ``afresh``.
+    """
+    fitted = {}
+    for preset in PRESETS:
+        if context.settings.parser == "words" and preset != "learned":
+            continue
+        settings = replace(context.settings, preset=preset, min_confidence=None)
+        pipeline = Pipeline(Context(settings, context.plugins), [OPINIONS])
+        if pipeline.stage(FusionStage).layers:
+            say(f"Fitting the fusion of the preset '{preset}' on {len(reviews):,} texts.")
+            prior = Weights() if afresh else Weights.of(pipeline.context)
+            fitted[preset] = asdict(_Fit(pipeline, reviews, prior).weights())
+    if not fitted:
+        raise RulekitError("there is no rule or scorer to weigh. Give --rules or --model.")
+    return fitted
+
+
+def train_fusion(data: Paths, output: Path | str, **settings: Any) -> None:
+    """Refit the fusion of the pipeline that ``load(**settings)`` gives, for ``--model``."""
+    context = make_context(**settings)
+    reviews = read_gold(as_paths(data))
+    with training_into(Path(output)) as work:
+        model = Model(work.staging, "fusion", context.settings.lang)
+        model.write_json(FILE, fit_fusion(context, reviews))
+        model.save()

@@ -1,0 +1,130 @@
+"""The stage that weighs all sources and settles a review's opinions."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from fnmatch import filter as matching
+
+from rulekit.graph import Evidence, Graph, Link, Span
+from rulekit.opinions import layers as names
+from rulekit.opinions.findings import RULES, Finding, gather, polarity_features, trust_features
+from rulekit.opinions.phrases import Vetoes
+from rulekit.opinions.weights import Weights, chance
+from rulekit.pipeline.parts import Context, Stage
+
+_UNFITTED = 0.5
+"""The confidence of a rule, and the threshold for a scorer, where no weights were fitted."""
+_SCORES = {"positive": 0.46, "negative": -0.46}
+_SOURCE_ORDER = {"rule": 0, "lexicon": 1}
+
+
+class FusionStage(Stage):
+    name = "fusion"
+    provides = frozenset({names.OPINIONS})
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._pattern = names.RULE_CANDIDATES if context.rules_speak_alone else names.CANDIDATES
+        self.uses = {self._pattern, names.READINGS, names.VETOES, names.SET_POLARITIES}
+
+    def load(self, layers: Collection[str]) -> None:
+        self.layers = sorted(matching(layers, self._pattern))
+        self.weights = Weights.of(self._context)
+
+    def run(self, graphs: Sequence[Graph]) -> None:
+        for graph in graphs:
+            graph.links[names.OPINIONS] = self.select(self.weigh(graph))
+
+    def weigh(self, graph: Graph) -> list[tuple[Finding, Link]]:
+        """Every finding that is not ruled out, with the opinion that it would be."""
+        settings = Vetoes(graph, names.SET_POLARITIES)
+        weighed = []
+        for finding in gather(graph, self.layers):
+            own_rule = any(link.binding for link in finding.sources.get(RULES, ()))
+            reading = finding.reading
+            struck = reading and reading.binding and reading.polarity is None
+            if not own_rule and (struck or any(veto.binding for veto in finding.vetoes)):
+                continue
+            link = self._with_polarity(finding, settings.against(finding.link))
+            if link.polarity is None:
+                if link.opinion and not link.binding:
+                    continue
+                link = replace(link, polarity="neutral")
+            weighed.append((finding, replace(link, confidence=self._trust(graph, finding))))
+        return weighed
+
+    def select(self, weighed: list[tuple[Finding, Link]]) -> list[Link]:
+        """Keep what is confident enough. An aspect or opinion that is in a pair is not repeated."""
+        least = self._context.settings.min_confidence
+        chosen = [
+            link
+            for finding, link in weighed
+            if link.confidence
+            >= min(
+                self.weights.thresholds.get(finding.kind, _UNFITTED), 1 if least is None else least
+            )
+        ]
+        pairs = [link for link in chosen if link.aspect and link.opinion]
+        aspects = _words(link.aspect for link in pairs)
+        opinions = _words(link.opinion for link in pairs)
+        lone = [
+            link
+            for link in chosen
+            if not (link.aspect and link.opinion)
+            and aspects.isdisjoint(_words([link.aspect]))
+            and opinions.isdisjoint(_words([link.opinion]))
+        ]
+        return sorted((x for x in pairs + lone if x.confidence >= (least or 0)), key=Link.order)
+
+    def _trust(self, graph: Graph, finding: Finding) -> float:
+        if finding.link.binding:
+            return 1.0
+        fitted = self.weights.sources if finding.kind in self.weights.trust else []
+        chances = [
+            _UNFITTED if source == RULES else link.confidence
+            for source, links in finding.sources.items()
+            if source not in fitted
+            for link in links
+        ]
+        if any(source in fitted for source in finding.sources):
+            chances.append(chance(self.weights.trust[finding.kind], trust_features(graph, finding)))
+        return round(max(chances), 3)
+
+    def _with_polarity(self, finding: Finding, settings: list[Link]) -> Link:
+        link, reading, judged = finding.link, finding.reading, finding.judged()
+        evidence = [item for other in finding.links() for item in other.evidence]
+        ruled = next((other for other in finding.links() if other.polarity), link)
+        verdict = judged or reading or ruled
+        if reading and reading.polarity and self._reading_wins(finding, reading, judged):
+            verdict = reading
+        if verdict is reading:
+            evidence += verdict.evidence
+        score = verdict.score if verdict is reading else verdict.score / 2
+        if setting := max(settings, key=lambda setting: setting.binding, default=None):
+            verdict, score = setting, 0.0
+            evidence += setting.evidence
+        usual = _SCORES.get(verdict.polarity or "", 0.0)
+        opinion = link.opinion
+        if opinion and reading and reading.opinion:  # the reading takes in an adjacent negator
+            opinion = replace(opinion, start=min(opinion.start, reading.opinion.start))
+        return Link(
+            link.aspect,
+            opinion,
+            _ordered(evidence),
+            verdict.polarity,
+            round(score, 3) if score * usual > 1e-3 else usual,
+            reading.negated if reading else verdict.negated,
+            binding=link.binding,
+        )
+
+    def _reading_wins(self, finding: Finding, reading: Link, judged: Link | None) -> bool:
+        if judged is None or reading.binding or reading.polarity == judged.polarity:
+            return True
+        return chance(self.weights.polarity, polarity_features(finding)) > 0.5
+
+
+def _words(spans: Iterable[Span | None]) -> set[int]:
+    return {word for span in spans if span for word in range(span.start, span.stop)}
+
+
+def _ordered(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
+    return tuple(sorted(set(evidence), key=lambda item: (_SOURCE_ORDER.get(item.source, 2), item)))

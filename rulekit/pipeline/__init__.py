@@ -1,0 +1,1 @@
+"""Plugins, the order of their stages, and the pipeline that runs them."""

@@ -1,0 +1,36 @@
+"""Making a pipeline."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rulekit.errors import RulekitError
+from rulekit.pipeline.parts import Context
+from rulekit.pipeline.pipeline import Pipeline
+from rulekit.pipeline.plugins import Plugins
+from rulekit.settings import Settings
+
+
+def make_context(*, plugins: Iterable[object] = (), **settings: Any) -> Context:
+    """Check settings, and find the plugins and models for them."""
+    return Context(Settings.of(settings), Plugins(plugins))
+
+
+def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
+    """Make a pipeline.
+
+    The keywords are the fields of ``Settings``, which are named as ``extract``'s options:
+    ``load(preset="rules", lexicon="words.tsv")``. ``plugins`` are used beside the installed ones.
+    """
+    pipeline = Pipeline(make_context(plugins=plugins, **settings))
+    context = pipeline.context
+    sources = {layer for layer in pipeline.layers if layer.endswith(".candidates")}
+    own_rules = context.settings.rules or context.settings.only_rules
+    if not (own_rules or context.lexicons.names() & {"opinions", "aspects"}):
+        sources.discard("rules.candidates")
+    if not sources:
+        raise RulekitError(
+            f"nothing can find opinions in language '{context.settings.lang}' with the preset "
+            f"'{context.settings.preset}'. For the rules, give opinion words with --lexicon. For "
+            "the learned scorers, run 'rulekit train triplets' and give its folder with --model."
+        )
+    return pipeline

@@ -1,0 +1,138 @@
+"""What a plugin builds its parsers and stages from."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rulekit.encoding import ENCODER_FILE, vector_layer
+from rulekit.errors import RulekitError
+from rulekit.models import Model
+
+if TYPE_CHECKING:
+    from rulekit.encoding.encoder import Encoder
+    from rulekit.graph import Graph
+    from rulekit.lexicon import Lexicons
+    from rulekit.pipeline.plugins import Plugins
+    from rulekit.rules.rule import Rule
+    from rulekit.settings import Settings
+
+WORDS = "words"
+"""Sentences and words with their offsets."""
+SYNTAX = "syntax"
+"""Lemmas, tags, features and the dependency tree."""
+
+
+class Parser(ABC):
+    """Turns texts into graphs."""
+
+    provides: Collection[str] = frozenset({WORDS, SYNTAX})
+    uses_gpu = False
+    """Set by ``load``. Such a parser runs in one process, unless more workers are asked for."""
+
+    def load(self) -> None:  # noqa: B027 - optional
+        """Load models. Called once, before the first text, and only if there is text to parse."""
+
+    @abstractmethod
+    def parse(self, texts: Sequence[str]) -> list[Graph]:
+        """Return one graph for each text, the same whatever else is in the batch."""
+
+
+class Stage(ABC):
+    """Adds layers to graphs.
+
+    A stage runs after those that provide what it ``needs``, and after any that provide what it
+    ``uses`` if present; ``*`` in ``uses`` stands for any text. It runs only if the output draws
+    on something that it ``provides``.
+    """
+
+    name: str
+    needs: Collection[str] = frozenset({WORDS})
+    uses: Collection[str] = frozenset()
+    provides: Collection[str] = frozenset()
+    learned = False
+    """Whether this is a learned scorer, which ``--preset rules`` leaves out."""
+
+    def load(self, layers: Collection[str]) -> None:  # noqa: B027 - optional
+        """Load models and data. Called once if the stage runs, with all the run's layers."""
+
+    @abstractmethod
+    def run(self, graphs: Sequence[Graph]) -> None:
+        """Annotate each graph, the same way whatever else is in the batch."""
+
+
+class Context:
+    """The settings of a run, with the lexicons, rules and models that they select."""
+
+    rules_speak_alone = False
+    """Set by the rule tools: scorers run for rules to test, but only rules make findings."""
+
+    def __init__(self, settings: Settings, plugins: Plugins) -> None:
+        self.settings = settings
+        self.plugins = plugins
+        self._encoders: dict[str | None, Encoder] = {}
+        self.own_models = [Model.open(folder) for folder in settings.model]
+        for model in self.own_models:
+            if model.lang != settings.lang:
+                raise RulekitError(
+                    f"the model in {model.folder} is for language '{model.lang}', and the run is "
+                    f"in '{settings.lang}'. Add --lang {model.lang}."
+                )
+        self.models = [*self.own_models, *map(Model.open, plugins.models(settings.lang))]
+
+    @cached_property
+    def lexicons(self) -> Lexicons:
+        from rulekit.lexicon import Lexicons, read_lexicons
+
+        own = [source for path in self.settings.lexicon for source in read_lexicons(path)]
+        return Lexicons([*self.plugins.lexicons(self.settings.lang), *own])
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The rules in force: bundled, replaced, added and disabled as the settings say."""
+        from rulekit.rules.selection import select_rules
+
+        return select_rules(self)
+
+    def with_rules(self, rules: Sequence[Rule]) -> Context:
+        """The same run with other rules, sharing the lexicons and models that are loaded."""
+        other = copy(self)
+        other.lexicons, other.rules = self.lexicons, list(rules)
+        vars(other).pop("stages", None)
+        return other
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """The stages that plugins offer and the preset allows."""
+        offered: list[Stage] = self.plugins.gather("stages", context=self)
+        return [s for s in offered if not (s.learned and self.settings.preset == "rules")]
+
+    @property
+    def scored_layers(self) -> frozenset[str]:
+        """The layers of learned stages that read nothing but the parse and its vectors."""
+        parsed = {WORDS, SYNTAX, *map(vector_layer, self.models)}
+        free = (s for s in self.stages if s.learned and parsed.issuperset({*s.needs, *s.uses}))
+        return frozenset(layer for stage in free for layer in stage.provides)
+
+    def model(self, *kinds: str) -> Model | None:
+        """The user's model of one of these kinds, or else the bundled one."""
+        return next((model for model in self.models if model.kind in kinds), None)
+
+    def encoder(self, model: Model) -> Encoder:
+        """The encoder that a model reads, loaded once however many models share it."""
+        if model.encoder not in self._encoders:
+            from rulekit.encoding.encoder import Encoder
+
+            for carrier in (model, *self.models):
+                if carrier.encoder == model.encoder and (carrier.folder / ENCODER_FILE).exists():
+                    self._encoders[model.encoder] = Encoder(carrier)
+                    break
+            else:
+                raise RulekitError(
+                    f"the model in {model.folder} reads the encoder {model.encoder}, which is not "
+                    "installed. Add --model with the folder that holds it, or train again."
+                )
+        return self._encoders[model.encoder]

@@ -1,0 +1,192 @@
+"""Reviews in, results out."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rulekit.errors import RulekitError, unknown
+from rulekit.graph import Graph
+from rulekit.messages import warn
+from rulekit.opinions.layers import GIVEN, OPINIONS, SENTIMENT
+from rulekit.pipeline.batches import batches, numbered
+from rulekit.pipeline.order import plan, unmet
+from rulekit.pipeline.parts import SYNTAX, WORDS, Context, Parser, Stage
+from rulekit.records import Result, Review
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+AnyStage = TypeVar("AnyStage", bound=Stage)
+LONGEST_REVIEW = 200_000
+"""In characters. A longer row gets an error in its record."""
+
+
+class Pipeline:
+    """A parser and the stages that the output draws on. Make one with ``rulekit.load``."""
+
+    def __init__(self, context: Context, goals: Collection[str] = (OPINIONS, SENTIMENT)) -> None:
+        self.context = context
+        self.goals = tuple(goals)
+        self._offered = context.stages if goals else []
+        self._parser = self._choose_parser()
+        self._loaded: set[str] = set()
+        self._plans: dict[frozenset[str], list[Stage]] = {}
+        self.stages = plan(self._offered, self._parser.provides, goals)
+        for stage, layer in unmet(self.stages, self._parser.provides):
+            advice = "Choose another --parser" if layer == SYNTAX else "Install what provides it"
+            raise RulekitError(
+                f"the stage '{stage}' needs '{layer}', which nothing provides. {advice}."
+            )
+        self.layers = set(self._parser.provides).union(*(stage.provides for stage in self.stages))
+        if any(stage.name == "rules" for stage in self.stages):
+            for rule in context.rules:
+                if rule.own and (absent := rule.layers() - self.layers):
+                    warn(f"{rule.place}: skipping '{rule.id}': this run has no '{min(absent)}'.")
+
+    def _choose_parser(self) -> Parser:
+        settings = self.context.settings
+        parsers = self.context.plugins.named("parsers")
+        name = settings.parser
+        if name is None:
+            stages = plan(self._offered, {WORDS, SYNTAX}, self.goals)
+            if stages and not any(
+                SYNTAX in needs for needs in (self.goals, *(s.needs for s in stages))
+            ):
+                name = "words"
+            else:
+                name = "compact" if self.context.model("parser") else "stanza"
+        if name not in parsers:
+            raise RulekitError(unknown("parser", name, parsers))
+        parser: Parser = parsers[name](self.context)
+        return parser
+
+    def _load(self, stages: Iterable[Stage]) -> None:
+        for stage in stages:
+            if stage.name not in self._loaded:
+                stage.load(self.layers)
+                self._loaded.add(stage.name)
+
+    @cached_property
+    def parser(self) -> Parser:
+        """The parser, with its models loaded."""
+        self._parser.load()
+        return self._parser
+
+    def stage(self, kind: type[AnyStage]) -> AnyStage:
+        """The run's stage of a class, loaded."""
+        stage = next(stage for stage in self.stages if isinstance(stage, kind))
+        self._load([stage])
+        return stage
+
+    def _stages_for(self, layers: frozenset[str]) -> list[Stage]:
+        """The stages for a graph from elsewhere. It may lack what the parser adds: vectors."""
+        if layers not in self._plans:
+            self._plans[layers] = plan(self._offered, {WORDS, SYNTAX, *layers}, self.goals)
+            self._load(self._plans[layers])
+        return self._plans[layers]
+
+    def __call__(self, review: str | Review | Graph | Any) -> Result:
+        """Process one text, ``Review``, ``Graph`` or ``stanza.Document``."""
+        return next(self.pipe([review]))
+
+    def pipe(
+        self,
+        reviews: Iterable[str | Review | Graph | Any],
+        *,
+        batch_size: int = 64,
+        workers: int | None = 1,
+    ) -> Iterator[Result]:
+        """Process a stream lazily, in order. Results from other ``workers`` have no graph."""
+        if isinstance(reviews, str):
+            raise TypeError("pipe() takes many texts; for one, call the pipeline itself")
+        groups = batches(numbered(map(_as_review, reviews)), batch_size)
+        if workers == 1:
+            return (result for batch in groups for result in self.process(batch))
+        from rulekit.batch.tasks import results_of
+        from rulekit.batch.workers import map_batches
+
+        return (r for results in map_batches(self, results_of, groups, workers) for r in results)
+
+    def frame(self, frame: pd.DataFrame, **options: Any) -> pd.DataFrame:
+        """Take a pandas frame of reviews and give one with a row for each opinion.
+
+        The options are ``text_column``, ``id_column``, ``keep`` and ``workers``.
+        """
+        from rulekit.files.frames import frame_reviews, opinion_frame
+
+        workers = options.pop("workers", 1)
+        return opinion_frame(self.pipe(frame_reviews(frame, **options), workers=workers))
+
+    def process(self, reviews: Sequence[Review]) -> list[Result]:
+        """Process one batch of reviews that have their ids. A row that fails gets an error."""
+        results = [Result(r.id or "", r.text, r.fields, error=r.error) for r in reviews]
+        for result in results:
+            if len(result.text) > LONGEST_REVIEW:
+                result.error = f"the text has over {LONGEST_REVIEW:,} characters; split it"
+            elif self._checks_language and not result.error:
+                from rulekit.text.language import other_language
+
+                result.language = other_language(result.text, self.context.lexicons)
+        groups: dict[frozenset[str] | None, list[tuple[Review, Result]]] = {}
+        for review, result in zip(reviews, results, strict=True):
+            if not result.error and not result.language:
+                key = None if review.graph is None else review.layers
+                groups.setdefault(key, []).append((review, result))
+        for layers, rows in groups.items():
+            # Loading comes first: a missing model fails the run, not each of its rows.
+            if layers is None:
+                self._load(self.stages)
+                self._run(rows, self.parser, self.stages)
+            else:
+                self._run(rows, None, self._stages_for(layers))
+        return results
+
+    @cached_property
+    def _checks_language(self) -> bool:
+        context = self.context
+        english = context.settings.lang == "en" and not context.own_models
+        return english and OPINIONS in self.goals and not context.rules_speak_alone
+
+    def _run(
+        self, rows: list[tuple[Review, Result]], parser: Parser | None, stages: list[Stage]
+    ) -> None:
+        try:
+            if parser:
+                graphs = parser.parse([review.text for review, _ in rows])
+            else:
+                graphs = [r.graph.bare(r.layers) for r, _ in rows if r.graph is not None]
+            for graph, (review, _) in zip(graphs, rows, strict=True):
+                if given := [words for span in review.aspects if (words := graph.words_at(*span))]:
+                    graph.spans[GIVEN] = [graph.span(words.start, words.stop) for words in given]
+            for stage in stages:
+                stage.run(graphs)
+            for graph, (_, result) in zip(graphs, rows, strict=True):
+                result.fill(graph)
+        except Exception as error:
+            if len(rows) == 1:
+                known = isinstance(error, RulekitError)
+                rows[0][1].error = str(error) if known else f"{type(error).__name__}: {error}"
+                return
+            for row in rows:
+                self._run([row], parser, stages)
+
+
+def _as_review(item: object) -> Review:
+    if isinstance(item, Review):
+        return item
+    if isinstance(item, str):
+        return Review(item)
+    if "stanza" in sys.modules and isinstance(item, sys.modules["stanza"].Document):
+        from rulekit.graph.stanza import from_stanza
+
+        item = from_stanza(item)
+    if isinstance(item, Graph):
+        return Review(item.text, graph=item)
+    if item is None or item != item:  # NaN is how pandas spells an empty cell
+        return Review("")
+    raise TypeError(
+        f"a review is a str, Review, Graph or stanza.Document, not {type(item).__name__}"
+    )

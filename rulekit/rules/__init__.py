@@ -1,0 +1,1 @@
+"""The rule language: its syntax, its files and its checks."""

@@ -1,0 +1,160 @@
+"""Rule files. They are read as YAML's bare nodes, so every value is text and has a position."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, cast
+
+import yaml
+
+from rulekit.errors import unknown
+from rulekit.files.paths import files_in
+from rulekit.files.text import read_text
+from rulekit.graph import POLARITIES, Polarity
+from rulekit.rules.patterns import Pattern, Place, RuleError
+from rulekit.rules.rule import Action, Example, Expected, Rule
+from rulekit.rules.syntax import parse_pattern
+
+FORMAT = 1
+SUFFIXES = (".yaml", ".yml")
+ACTIONS = ("emit", "veto", "set")
+RULE_KEYS = ("id", "doc", "match", *ACTIONS, "learn", "tests")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def read_rules(path: Path, own: bool = True) -> list[Rule]:
+    """Read a rule file, or every one in a folder."""
+    files = files_in(path, SUFFIXES, "rule")
+    return [rule for file in files for rule in parse_rules(read_text(file), str(file), own)]
+
+
+def parse_rules(source: str, name: str, own: bool = True) -> list[Rule]:
+    """Read the text of a rule file."""
+    try:
+        root = yaml.compose(source, _LOADER)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        place = Place(name, mark.line + 1, mark.column + 1) if mark else Place(name, 1, 1)
+        tab = "\t" in "".join(source.split("\n")[place.line - 1 : place.line])
+        advice = "Indent with spaces, not tabs." if tab else "Check the indents and quotes."
+        raise RuleError(place, f"not valid YAML: {error.problem}. {advice}") from None
+    except yaml.YAMLError as error:
+        raise RuleError(Place(name, 1, 1), f"not valid YAML: {error}") from None
+    if root is None:
+        raise RuleError(Place(name, 1, 1), "the file is empty; a rule file starts with 'rules:'")
+    return _File(name, source.split("\n"), own).rules(root)
+
+
+class _File:
+    def __init__(self, name: str, lines: list[str], own: bool) -> None:
+        self._name, self._lines, self._own = name, lines, own
+
+    def rules(self, root: yaml.Node) -> list[Rule]:
+        top = self._mapping(root, ("rules", "format"), ("rules",))
+        if "format" in top and self._text(top["format"]) != str(FORMAT):
+            raise self._error(
+                top["format"],
+                f"the file has rule format {top['format'].value}, and this rulekit reads format "
+                f"{FORMAT}. Upgrade rulekit.",
+            )
+        return [self._rule(node) for node in self._list(top["rules"])]
+
+    def _rule(self, node: yaml.Node) -> Rule:
+        keys = self._mapping(node, RULE_KEYS, ("id", "match"))
+        pattern = self._pattern(keys["match"])
+        names = [name for clause in pattern for name in clause.names() if name[0] != "_"]
+        actions = tuple(self._action(kind, keys[kind], names) for kind in ACTIONS if kind in keys)
+        learn = self._mapping(keys["learn"], None) if "learn" in keys else {}
+        if not actions and not learn:
+            raise self._error(node, "a rule needs 'emit', 'veto', 'set' or 'learn'")
+        return Rule(
+            self._text(keys["id"]),
+            self._text(keys["doc"]).strip() if "doc" in keys else "",
+            pattern,
+            actions,
+            tuple((name, self._choice(value, "name", names)) for name, value in learn.items()),
+            tuple(map(self._example, self._list(keys["tests"]) if "tests" in keys else ())),
+            self._place(node),
+            self._own,
+        )
+
+    def _pattern(self, node: yaml.Node) -> Pattern:
+        text, start = self._text(node), self._place(node)
+        style = getattr(node, "style", "")
+        if style != "|" and node.end_mark.line > node.start_mark.line:
+            raise self._error(node, "start a pattern of several lines with 'match: |'")
+        rows = text.split("\n")
+
+        def locate(line: int, column: int) -> Place:
+            if style != "|":
+                return start._replace(column=start.column + column - 1 + bool(style))
+            line = min(line, len(rows))
+            written = self._lines[min(start.line + line, len(self._lines)) - 1]
+            return Place(self._name, start.line + line, written.find(rows[line - 1]) + column)
+
+        return parse_pattern(text, locate)
+
+    def _action(self, kind: Any, node: yaml.Node, names: list[str]) -> Action:
+        allowed = ("aspect", "opinion") if kind == "veto" else ("aspect", "opinion", "polarity")
+        keys = self._mapping(node, allowed, ("polarity",) if kind == "set" else ())
+        aspect, opinion = (
+            self._choice(keys[role], "name", names) if role in keys else None
+            for role in ("aspect", "opinion")
+        )
+        if not aspect and not opinion:
+            raise self._error(node, f"'{kind}' needs an aspect or an opinion")
+        polarity = "polarity" in keys and self._choice(keys["polarity"], "polarity", POLARITIES)
+        return Action(kind, aspect, opinion, cast("Polarity", polarity) or None)
+
+    def _example(self, node: yaml.Node) -> Example:
+        keys = self._mapping(node, ("text", "conllu", "expect"), ("expect",))
+        if "text" not in keys and "conllu" not in keys:
+            raise self._error(node, "a test needs 'text' or 'conllu'")
+        expect = []
+        for finding in self._list(keys["expect"]):
+            cells = finding.value if isinstance(finding, yaml.SequenceNode) else []
+            if len(cells) not in (2, 3):
+                raise self._error(finding, "write each finding as [aspect, opinion, polarity]")
+            words = [None if self._text(c) in ("null", "~", "") else c.value for c in cells[:2]]
+            polarity = self._choice(cells[2], "polarity", POLARITIES) if cells[2:] else None
+            expect.append(Expected(words[0], words[1], polarity))
+        text = self._text(keys["text"]) if "text" in keys else ""
+        conllu = self._text(keys["conllu"]) if "conllu" in keys else None
+        return Example(text, conllu, tuple(expect), self._place(node))
+
+    def _mapping(
+        self, node: yaml.Node, allowed: Collection[str] | None, required: Collection[str] = ()
+    ) -> dict[str, yaml.Node]:
+        if not isinstance(node, yaml.MappingNode):
+            example = next(iter(allowed or ["aspects"]))
+            raise self._error(node, f"expected keys with values here, such as '{example}: ...'")
+        keys = {}
+        for key, value in node.value:
+            name = self._text(key) if allowed is None else self._choice(key, "key", allowed)
+            if name in keys:
+                raise self._error(key, f"the key '{name}' stands twice")
+            keys[name] = value
+        for name in required:
+            if name not in keys:
+                raise self._error(node, f"the key '{name}' is missing")
+        return keys
+
+    def _list(self, node: yaml.Node) -> list[yaml.Node]:
+        if not isinstance(node, yaml.SequenceNode):
+            raise self._error(node, "expected a list here: items that start with '- ', or []")
+        return list(node.value)
+
+    def _text(self, node: yaml.Node) -> str:
+        if not isinstance(node, yaml.ScalarNode):
+            raise self._error(node, "expected text here; put it in quotes if it starts with [ or {")
+        return str(node.value)
+
+    def _choice(self, node: yaml.Node, kind: str, known: Collection[str]) -> str:
+        if self._text(node) not in known:
+            raise self._error(node, unknown(kind, node.value, known))
+        return str(node.value)
+
+    def _place(self, node: yaml.Node) -> Place:
+        return Place(self._name, node.start_mark.line + 1, node.start_mark.column + 1)
+
+    def _error(self, node: yaml.Node, reason: str) -> RuleError:
+        return RuleError(self._place(node), reason)

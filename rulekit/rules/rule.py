@@ -1,0 +1,58 @@
+"""A rule: a pattern, what to do where it matches, and its tests."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rulekit.graph import Polarity
+from rulekit.rules.patterns import Pattern, Place, Test
+
+
+@dataclass(frozen=True)
+class Action:
+    """What happens to the finding with these heads. A role that is left out stands for any."""
+
+    kind: Literal["emit", "veto", "set"]
+    aspect: str | None
+    opinion: str | None
+    polarity: Polarity | None
+
+
+class Expected(NamedTuple):
+    """A finding that a test wants: head words or whole phrases, and perhaps a polarity."""
+
+    aspect: str | None
+    opinion: str | None
+    polarity: str | None = None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A rule's test. With ``conllu``, no parser is run."""
+
+    text: str
+    conllu: str | None
+    expect: tuple[Expected, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Rule:
+    """``learn`` pairs a lexicon with the name of the word to add. ``own`` marks a user's rule."""
+
+    id: str
+    doc: str
+    pattern: Pattern
+    actions: tuple[Action, ...]
+    learn: tuple[tuple[str, str], ...]
+    examples: tuple[Example, ...]
+    place: Place
+    own: bool = False
+
+    def tests(self) -> Iterator[Test]:
+        """Every test on a word in the pattern."""
+        return (test for clause in self.pattern for test in clause.tests())
+
+    def layers(self) -> set[str]:
+        """The layers that the pattern reads."""
+        return {test.subject for test in self.tests() if test.kind in ("score", "span")}

@@ -1,0 +1,42 @@
+"""A JSON Schema of rule files, for completion in editors."""
+
+from typing import Any
+
+from rulekit.graph import POLARITIES
+
+
+def _object(required: list[str], **properties: Any) -> dict[str, Any]:
+    shape = {"type": "object", "additionalProperties": False}
+    return shape | {"required": required, "properties": properties}
+
+
+def _text(description: str) -> dict[str, Any]:
+    return {"type": "string", "description": description}
+
+
+def rule_schema() -> dict[str, Any]:
+    """It knows the keys and their shapes. Patterns are checked by ``rulekit rules check``."""
+    roles = {role: _text(f"The name of the {role}'s head word.") for role in ("aspect", "opinion")}
+    polarity = {"enum": list(POLARITIES)}
+    either = {"anyOf": [{"required": [role]} for role in roles]}
+    word = {"type": ["string", "number", "boolean", "null"]}
+    finding = {"type": "array", "items": [word, word, polarity], "minItems": 2, "maxItems": 3}
+    test = _object(
+        ["expect"],
+        text=_text("A sentence to parse."),
+        conllu=_text("A frozen parse, used in place of the parser."),
+        expect={"type": "array", "items": finding, "description": "[aspect, opinion, polarity]"},
+    )
+    rule = _object(
+        ["id", "match"],
+        id=_text("A rule with a bundled rule's id replaces it."),
+        doc=_text("What the rule is for."),
+        match=_text("The pattern, one clause a line."),
+        emit=_object([], **roles, polarity=polarity) | either,
+        veto=_object([], **roles) | either,
+        set=_object(["polarity"], **roles, polarity=polarity) | either,
+        learn={"type": "object", "additionalProperties": _text("The word to add to this lexicon.")},
+        tests={"type": "array", "items": test},
+    )
+    top = _object(["rules"], rules={"type": "array", "items": rule}, format={"const": 1})
+    return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "rulekit rules"} | top

@@ -1,0 +1,211 @@
+"""Parsing a rule's ``match``, and checking its names against Universal Dependencies."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import count
+from typing import Any
+
+import regex
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark.exceptions import VisitError
+from lark.tree import Meta
+
+from rulekit.errors import unknown
+from rulekit.graph.tags import FEATURES, OLD_NAMES, RELATIONS, UPOS
+from rulekit.rules.patterns import (
+    Clause,
+    Edge,
+    Node,
+    Path,
+    Pattern,
+    Place,
+    RuleError,
+    Step,
+    Test,
+    reverse,
+)
+
+FIELDS = ("form", "lemma", "upos", "xpos", "deprel")
+LONGEST_PATTERN = 4000
+_DEEPEST = 20
+
+_EXPECTED = {
+    "_NL": "the end of the line",
+    "$END": "the end of the pattern",
+    "NAME": "a name such as A",
+    "KEY": "a test such as upos=NOUN",
+    "VALUE": "a value",
+    "LEXICON": "a lexicon such as @opinions",
+    "RELATION": "a relation such as nsubj",
+    "NUMBER": "a number",
+    "_IN": "'in'",
+}
+
+
+@cache
+def _parser() -> Lark:
+    grammar = files("rulekit.rules").joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", propagate_positions=True)
+
+
+def parse_pattern(text: str, locate: Callable[[int, int], Place] | None = None) -> Pattern:
+    """Parse a pattern. ``locate`` maps a line and column of the text to a place in its file."""
+    locate = locate or (lambda line, column: Place("pattern", line, column))
+    if len(text) > LONGEST_PATTERN:
+        raise RuleError(locate(1, 1), f"a pattern has at most {LONGEST_PATTERN} characters")
+    try:
+        tree = _parser().parse(text)
+        if _depth(text) > _DEEPEST:
+            raise RuleError(locate(1, 1), f"brackets nest at most {_DEEPEST} deep")
+        pattern: Pattern = _Builder(text, locate).transform(tree)
+    except UnexpectedInput as error:
+        place = locate(max(error.line, 1), max(error.column, 1))
+        raise RuleError(place, _surprise(error, text)) from None
+    except VisitError as error:
+        raise error.orig_exc from None
+    if not any(clause.kind == "match" for clause in pattern):
+        raise RuleError(locate(1, 1), "a pattern needs a clause outside 'without' and 'optional'")
+    return pattern
+
+
+def _depth(text: str) -> int:
+    depth = deepest = 0
+    for character in text:
+        depth += (character in "({") - (character in ")}")
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _surprise(error: UnexpectedInput, text: str) -> str:
+    if isinstance(error, UnexpectedToken):
+        names = error.accepts or error.expected
+        found = _EXPECTED[error.token.type] if error.token.type in ("_NL", "$END") else ""
+    else:
+        names, found = getattr(error, "allowed", set()), ""
+    found = found or f"'{text[error.pos_in_stream :].split()[0]}'"
+    literals = {
+        t.name: f"'{t.pattern.value}'" for t in _parser().terminals if t.pattern.type == "str"
+    }
+    expected = sorted({words for name in names if (words := (literals | _EXPECTED).get(name))})
+    return f"expected {' or '.join(expected)}, but found {found}"
+
+
+@v_args(meta=True)
+class _Builder(Transformer[Token, Pattern]):
+    def __init__(self, text: str, locate: Callable[[int, int], Place]) -> None:
+        super().__init__()
+        self._text, self._locate = text, locate
+        self._unnamed: Iterator[int] = count(1)
+
+    def _place(self, item: Token | Meta) -> Place:
+        return self._locate(item.line or 1, item.column or 1)
+
+    def _source(self, meta: Meta) -> str:
+        return self._text[meta.start_pos : meta.end_pos]
+
+    def _check(self, kind: str, token: Token, name: str, known: Collection[str]) -> None:
+        if name in known:
+            return
+        if name in OLD_NAMES and OLD_NAMES[name].partition(":")[0] in known:
+            raise RuleError(self._place(token), f"unknown {kind} '{name}': use '{OLD_NAMES[name]}'")
+        raise RuleError(self._place(token), unknown(kind, name, known))
+
+    def _field(self, key: Token) -> str:
+        self._check("field or feature", key, key.partition("[")[0], {*FIELDS, *FEATURES})
+        return str(key)
+
+    def _test(self, meta: Meta, kind: Any, subject: str, values: list[str], negated: bool) -> Test:
+        place, text = self._place(meta), self._source(meta)
+        return Test(kind, str(subject), tuple(map(str, values)), negated, place, text)
+
+    def start(self, _: Meta, clauses: list[Clause]) -> Pattern:
+        return tuple(clauses)
+
+    def group(self, meta: Meta, items: list[Any]) -> Clause:
+        kind, *clauses = items
+        return Clause(kind.value, self._source(meta), self._place(meta), clauses=tuple(clauses))
+
+    def chain(self, meta: Meta, items: list[Any]) -> Clause:
+        nodes = tuple(items[::2])
+        edges = tuple(
+            Edge(source.name, target.name, *tie)
+            for source, tie, target in zip(nodes, items[1::2], nodes[1:], strict=False)
+        )
+        return Clause("match", self._source(meta), self._place(meta), nodes, edges)
+
+    def same(self, meta: Meta, items: list[Any]) -> Clause:
+        (source, first), (target, second) = items[0].split("."), items[2].split(".")
+        self._check("field or feature", items[0], first, {*FIELDS, *FEATURES})
+        self._check("field or feature", items[2], second, {*FIELDS, *FEATURES})
+        nodes = (Node(source, ()), Node(target, ()))
+        edge = Edge(source, target, items[1].value, fields=(first, second))
+        return Clause("match", self._source(meta), self._place(meta), nodes, (edge,))
+
+    def node(self, _: Meta, items: list[Any]) -> Node:
+        if not isinstance(items[0], Token):
+            return Node(f"_{next(self._unnamed)}", items[0])
+        return Node(str(items[0]), items[1] if len(items) > 1 else ())
+
+    def tests(self, _: Meta, tests: list[Test]) -> tuple[Test, ...]:
+        return tuple(tests)
+
+    def equals(self, meta: Meta, items: list[Token]) -> Test:
+        field = self._field(items[0])
+        values = [token.strip('"') for token in items[2:]]
+        for token, value in zip(items[2:], values, strict=True):
+            if field == "upos":
+                self._check("tag", token, value, UPOS)
+            elif field == "deprel":
+                self._check("relation", token, value.partition(":")[0], RELATIONS)
+        return self._test(meta, "equals", field, values, items[1] == "!=")
+
+    def regex(self, meta: Meta, items: list[Token]) -> Test:
+        body, _, flags = items[2][1:].rpartition("/")
+        try:
+            regex.compile(expression := f"(?i){body}" if flags else body)
+        except regex.error as error:
+            raise RuleError(self._place(items[2]), f"bad regular expression: {error}") from None
+        return self._test(meta, "regex", self._field(items[0]), [expression], items[1] == "!=")
+
+    def lexicon(self, meta: Meta, items: list[Token]) -> Test:
+        self._check("field for a lexicon", items[0], items[0], ("lemma", "form"))
+        name, _, listed = items[2][1:].partition(".")
+        return self._test(meta, listed or "lexicon", items[0], [name.casefold()], bool(items[1]))
+
+    def score(self, meta: Meta, items: list[Token]) -> Test:
+        return self._test(meta, "score", items[0], list(items[1:]), False)
+
+    def span(self, meta: Meta, items: list[Token]) -> Test:
+        return self._test(meta, "span", items[1], [], bool(items[0]))
+
+    def predicate(self, meta: Meta, items: list[Token]) -> Test:
+        return self._test(meta, "predicate", items[1], [], bool(items[0]))
+
+    def down(self, _: Meta, items: list[Path | Step]) -> tuple[str, Path | Step]:
+        return "path", items[0] if items else Step(frozenset(), False)
+
+    def up(self, _: Meta, items: list[Path | Step]) -> tuple[str, Path | Step]:
+        return "path", reverse(items[0])
+
+    def order(self, _: Meta, items: list[Token]) -> tuple[str]:
+        return (str(items[0]),)
+
+    def row(self, _: Meta, parts: list[Path | Step]) -> Path | Step:
+        return parts[0] if len(parts) == 1 else Path("row", tuple(parts))
+
+    def repeat(self, _: Meta, items: list[Any]) -> Any:
+        return Path(items[1].value, (items[0],)) if len(items) > 1 else items[0]
+
+    def choice(self, _: Meta, parts: list[Path | Step]) -> Path | Step:
+        steps = [part for part in parts if isinstance(part, Step) and part.relations]
+        if len(steps) == len(parts) and len({step.up for step in steps}) == 1:
+            return Step(frozenset().union(*(step.relations for step in steps)), steps[0].up)
+        return parts[0] if len(parts) == 1 else Path("choice", tuple(parts))
+
+    def step(self, _: Meta, items: list[Token]) -> Step:
+        up, relation = items
+        if relation == "any":
+            return Step(frozenset(), bool(up))
+        self._check("relation", relation, relation.partition(":")[0], RELATIONS)
+        return Step(frozenset({str(relation)}), bool(up))

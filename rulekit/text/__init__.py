@@ -1,0 +1,1 @@
+"""Raw text into words and sentences, with offsets into the untouched text."""

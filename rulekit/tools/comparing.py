@@ -1,0 +1,120 @@
+"""``rules diff`` and ``rules score``: what rules add, on a corpus and on labelled data."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rulekit.batch.progress import tracked
+from rulekit.errors import RulekitError
+from rulekit.evaluation.comparison import as_gold, is_right
+from rulekit.files.inputs import Inputs, Paths, as_paths, read_options
+from rulekit.gold import read_gold
+from rulekit.opinions.fusion import FusionStage
+from rulekit.opinions.layers import OPINIONS
+from rulekit.pipeline.batches import batches
+from rulekit.pipeline.loading import make_context
+from rulekit.pipeline.pipeline import Pipeline
+from rulekit.records import Opinion, Result, Review
+from rulekit.tools.cache import Parses
+
+
+@dataclass(frozen=True)
+class Change:
+    """A finding that only one of two rule sets makes."""
+
+    gained: bool
+    result: Result
+    opinion: Opinion
+
+    def __str__(self) -> str:
+        opinion, text = self.opinion, self.result.text
+        spans = [span for span in (opinion.aspect, opinion.opinion) if span]
+        around = text[max(0, min(s.start for s in spans) - 30) : max(s.end for s in spans) + 30]
+        words = [span.text if span else "null" for span in (opinion.aspect, opinion.opinion)]
+        rules = " ".join(item.name for item in opinion.evidence if item.source == "rule")
+        sign = "+" if self.gained else "-"
+        line = (
+            f"{sign} id {self.result.id} [{', '.join(words)}, {opinion.polarity}] {rules}: {around}"
+        )
+        return " ".join(line.split())
+
+
+def diff(
+    inputs: Paths,
+    *,
+    before: Paths = (),
+    after: Paths = (),
+    alone: bool = False,
+    workers: int | None = None,
+    **settings: Any,
+) -> Iterator[Change]:
+    """The findings lost and gained from the rules ``before`` to those ``after``.
+
+    Each set is added to the bundled rules, unless ``alone``. The preset defaults to ``rules``.
+    """
+    options = read_options(settings)
+    settings["preset"] = settings.get("preset") or "rules"
+    if (not before and not after) or (alone and not (before and after)):
+        raise RulekitError("give rules with --before or --after; with --alone, give both.")
+    key = "only_rules" if alone else "rules"
+    old, new = (
+        Pipeline(make_context(**settings | {key: paths}), [OPINIONS]) for paths in (before, after)
+    )
+    files = Inputs(inputs, options, old.context.plugins)
+    for batch in batches(tracked(Parses(old.context)(files, workers), files, "comparing")):
+        for results in zip(old.process(batch), new.process(batch), strict=True):
+            for result in results:
+                if result.error and not all(other.error for other in results):
+                    raise RulekitError(f"id {result.id}: {result.error}")
+            found = [set(map(as_gold, result.opinions)) for result in results]
+            for side, result in enumerate(results):
+                changed = (o for o in result.opinions if as_gold(o) not in found[1 - side])
+                yield from (Change(bool(side), result, opinion) for opinion in changed)
+
+
+@dataclass(frozen=True)
+class RuleScore:
+    """``unique_recall`` is the share of labels that this rule finds and no other does."""
+
+    rule: str
+    found: int
+    right: int
+    recall: float
+    unique_recall: float
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.found, 1)
+
+
+def score(gold: Paths, *, workers: int | None = None, **settings: Any) -> list[RuleScore]:
+    """Score each rule that emits. Spans need only overlap the labels; polarity must agree."""
+    settings["preset"] = settings.get("preset") or "rules"
+    labelled = read_gold(as_paths(gold))
+    pipeline = Pipeline(make_context(**settings), [OPINIONS])
+    ids = [r.id for r in pipeline.context.rules if any(a.kind == "emit" for a in r.actions)]
+    found, right, recalled, unique = (Counter[str]() for _ in range(4))
+    parsed = Parses(pipeline.context)([Review(review.text) for review in labelled], workers)
+    for review, result in zip(
+        labelled, tracked(pipeline.pipe(parsed), labelled, "scoring"), strict=True
+    ):
+        finders: dict[object, set[str]] = {}
+        for _, link in pipeline.stage(FusionStage).weigh(result.graph) if result.graph else ():
+            said = as_gold(Opinion.of(result.graph, link))  # type: ignore[arg-type]
+            if said.aspect is None and not review.has_opinions:
+                continue
+            names = {item.name for item in link.evidence if item.source == "rule"}
+            labels = [
+                label for label in review.labels if is_right(said, label, review.has_opinions)
+            ]
+            found.update(names)
+            right.update(names if labels else ())
+            for label in labels if said.opinion or not review.has_opinions else ():
+                finders.setdefault(label, set()).update(names.intersection(ids))
+        for names in finders.values():
+            recalled.update(names)
+            unique.update(names if len(names) == 1 else ())
+    total = max(sum(len(review.labels) for review in labelled), 1)
+    scores = [RuleScore(n, found[n], right[n], recalled[n] / total, unique[n] / total) for n in ids]
+    return sorted(scores, key=lambda row: (-row.found, row.rule))
