@@ -43,7 +43,7 @@ def learn_lemmas(graphs: Iterable[Graph]) -> LemmaTable:
 class Lemmatiser:
     def __init__(self, table: LemmaTable, lang: str) -> None:
         self._known = table["known"]
-        self._inflected = set(table["inflected"])
+        self._endings = {tag: _usual_ending(self._known[tag]) for tag in table["inflected"]}
         self._lang = lang
         self._cached = lru_cache(maxsize=100_000)(self._lemma)
 
@@ -56,11 +56,18 @@ class Lemmatiser:
             return lemma
         if upos == "PROPN":
             return form
-        if tag not in self._inflected:
+        if tag not in self._endings:
             return key
         import simplemma
 
         try:
-            return simplemma.lemmatize(key, self._lang, low_memory=True).lower()
+            if simplemma.is_known(key, self._lang, low_memory=True):
+                return simplemma.lemmatize(key, self._lang, low_memory=True).lower()
         except ValueError:  # simplemma has no dictionary for this language
-            return key
+            pass
+        return key.removesuffix(self._endings[tag]) or key
+
+
+def _usual_ending(lemmas: dict[str, str]) -> str:
+    endings = (form.removeprefix(lemma) for form, lemma in lemmas.items() if form.startswith(lemma))
+    return next(iter(Counter(endings).most_common(1)), ("", 0))[0]

@@ -39,6 +39,10 @@ class Scope:
 
     def negators(self, span: Span) -> list[Span]:
         """The negators whose scope holds the opinion. An odd number reverses it."""
+        found = self._denials(span)
+        return [] if found and self._is_emphatic(span.head) else found
+
+    def _denials(self, span: Span) -> list[Span]:
         graph, listed = self._graph, self._view.terms["negators"]
         words: dict[int, Span] = {}
         for word, below in self._climb(span.head):
@@ -60,8 +64,6 @@ class Scope:
                 break
             at -= 1
         found = [s for s in words.values() if s.head not in span and not self._adds(s)]
-        if found and self._is_emphatic(span.head):
-            return []
         # "Neither fast nor cheap" and "don't need no help" each deny once.
         chorus = any(graph.upos[s.head] in ("CCONJ", "DET") for s in found)
         return found[:1] if chorus and all(self.has("negators", s.head) for s in found) else found
@@ -150,7 +152,7 @@ class Scope:
         clause = self._clause(word)
         helpers = graph.dependents(clause, "aux")
         modal = any(self.has("modals", helper) for helper in helpers)
-        if modal and not self.negators(Span(word, word + 1, word)):
+        if modal and not self._denials(Span(word, word + 1, word)):
             conditioned = any(self._is_condition(c) for c in graph.dependents(clause, "advcl"))
             quality = graph.upos[word] != "VERB"
             if comparative or (quality and (conditioned or len(helpers) > 1)):

@@ -1,5 +1,6 @@
 """The ``rulekit`` command."""
 
+import io
 import logging
 import os
 import sys
@@ -50,6 +51,8 @@ def make_cli(plugins: Plugins) -> click.Group:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every letter
     logger.handlers, logger.propagate = [_Messages()], False
     logger.setLevel(logging.INFO)
     try:

@@ -11,6 +11,7 @@ from rulekit.evaluation.comparison import as_gold, aspect_polarity, overlapping,
 from rulekit.evaluation.metrics import Counts, calibration_error
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Labelled, Offsets, read_gold
+from rulekit.graph import Graph
 from rulekit.lexicon import normalise
 from rulekit.pipeline.loading import load
 from rulekit.pipeline.pipeline import Pipeline
@@ -106,11 +107,20 @@ def _count_polarity(
 
 
 def score(
-    pipeline: Pipeline, reviews: Sequence[Labelled], workers: int | None = 1, learn: bool = False
+    pipeline: Pipeline,
+    reviews: Sequence[Labelled],
+    workers: int | None = 1,
+    *,
+    learn: bool = False,
+    graphs: Sequence[Graph] | None = None,
+    given: bool = True,
 ) -> Evaluation:
-    """Score a pipeline. Aspect-only data is run a second time with its aspects given."""
+    """Score a pipeline, on the reviews' ``graphs`` if they are parsed already.
+
+    With ``given``, aspect-only data is run a second time with its aspects given.
+    """
     evaluation = Evaluation()
-    inputs = [Review(review.text) for review in reviews]
+    inputs = [Review(r.text, graph=graphs[at] if graphs else None) for at, r in enumerate(reviews)]
     source: AbstractContextManager[tuple[Pipeline, Iterable[Review]]] = nullcontext(
         (pipeline, inputs)
     )
@@ -121,12 +131,12 @@ def score(
     with source as (pipeline, parsed):
         for review, result in zip(reviews, pipeline.pipe(parsed, workers=workers), strict=True):
             evaluation.add(review, result)
-        given = [review for review in reviews if review.labels and not review.has_opinions]
+        named = [r for r in reviews if given and r.labels and not r.has_opinions]
         asked = [
-            Review(r.text, aspects=list({g.aspect: 0 for g in r.labels if g.aspect})) for r in given
+            Review(r.text, aspects=list({g.aspect: 0 for g in r.labels if g.aspect})) for r in named
         ]
         for review, ask, result in zip(
-            given, asked, pipeline.pipe(asked, workers=workers), strict=True
+            named, asked, pipeline.pipe(asked, workers=workers), strict=True
         ):
             _count_polarity(evaluation.polarity_given, review, result, ask.aspects)
     return evaluation
@@ -137,4 +147,4 @@ def evaluate(
 ) -> Evaluation:
     """Score the pipeline that ``load(**settings)`` gives on files of labels."""
     reviews = read_gold(as_paths(gold))
-    return score(load(**settings), reviews, workers, learn)
+    return score(load(**settings), reviews, workers, learn=learn)

@@ -126,7 +126,8 @@ def _evident_column(names: Sequence[str], sample: Sequence[Mapping[str, Any]], s
         candidates = [name for name in candidates if best == 0 and (words[name] or 0) >= 2]
     if len(candidates) > 1:
         candidates = [name for name in candidates if (words[name] or 0) > 1] or candidates
-    candidates = candidates or list(ranks if len(names) > 1 else names)
+    if not candidates:
+        candidates = [name for name in ranks if ranks[name] >= 0] if len(names) > 1 else list(names)
     if len(candidates) != 1:
         raise RulekitError(
             f"{source}: cannot tell which column holds the reviews. Give --text-column with one "

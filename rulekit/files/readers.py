@@ -59,6 +59,11 @@ def _flat(value: Any, prefix: str = "") -> dict[str, Any]:
 
 
 def _json_lines(file: Path, options: ReadOptions) -> Iterator[Review]:
+    if file.is_file():
+        with open_text(file, options.encoding) as text:
+            if text.read(100).lstrip().startswith("["):
+                return _json(file, options)
+
     def rows() -> Iterator[dict[str, Any]]:
         with open_text(file, options.encoding) as lines:
             for number, line in enumerate(lines, 1):

@@ -1,8 +1,10 @@
 """Graphs to and from CoNLL-U."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from rulekit.errors import RulekitError
 from rulekit.graph.model import ROOT, Graph, Word
@@ -61,44 +63,51 @@ def _sentences(lines: Iterable[str], name: str) -> Iterator[_Sentence]:
 def _review(sentences: list[_Sentence], name: str) -> tuple[str | None, Graph]:
     comments = sentences[0].comments
     graph = Graph("")
-    number = 0
+    # Only `rulekit parse` writes the review as a comment, and with it each word's offsets.
+    exact = "review" in comments
+    written: list[str] = []
+    length = number = 0
     try:
-        # Only `rulekit parse` writes this comment; it keeps markup and spacing between words.
-        original = str(json.loads(comments["review"])) if "review" in comments else None
-        text, gap = [], ""
-        length = 0
         for sentence in sentences:
             words: list[Word] = []
             rows = iter(sentence.rows)
             for number, token in rows:  # noqa: B007 - the error message names the line
                 first, _, last = token[0].partition("-")
-                count = int(last) - int(first) + 1 if last else 0
-                parts = [row for _, (_, row) in zip(range(count), rows, strict=False)] or [token]
-                misc = dict(item.partition("=")[::2] for item in token[9].split("|"))
-                if original is None:
-                    start = length + len(gap)
-                    length = end = start + len(token[1])
-                    text += [gap, token[1]]
-                    gap = "" if misc.get("SpaceAfter") == "No" else " "
-                else:
-                    start, end = map(int, misc.get("TokenRange", "no TokenRange").split(":"))
+                parts = (
+                    [row for _, row in islice(rows, int(last) - int(first) + 1)]
+                    if last
+                    else [token]
+                )
                 if last:
                     at = len(graph) + len(words)
                     graph.multiwords[range(at, at + len(parts))] = token[1]
-                written = token[1] if original is None else original[start:end]
-                offsets = word_offsets([part[1] for part in parts], written, start)
-                for part, (begin, stop) in zip(parts, offsets, strict=True):
-                    head = 0 if part[6] == "_" else int(part[6])
+                offsets = word_offsets([part[1] for part in parts], token[1], length)
+                for part, place in zip(parts, offsets, strict=True):
                     if int(part[0]) != len(words) + 1:
                         raise ValueError(f"word {part[0]} stands where {len(words) + 1} should")
-                    words.append(Word(part[1], begin, stop, *part[2:6], head, part[7]))  # type: ignore[call-arg,arg-type]
+                    words.append(_word(part, *(_token_range(part) if exact else place)))
+                written.append(token[1] + " " * ("SpaceAfter=No" not in token[9]))
+                length += len(written[-1])
             if any(not 0 <= word.head <= len(words) for word in words):
                 raise ValueError("a HEAD in this sentence is no word of it")
             graph.add_sentence(words)
+        graph.text = str(json.loads(comments["review"])) if exact else "".join(written).rstrip(" ")
+        if max(graph.end, default=0) > len(graph.text):
+            raise ValueError("a TokenRange lies outside the review")
     except ValueError as error:
         raise RulekitError(f"{name}:{number}: not valid CoNLL-U: {error}") from error
-    graph.text = "".join(text) if original is None else original
     return comments.get("newdoc id") or comments.get("sent_id"), graph
+
+
+def _word(row: list[str], start: int, end: int) -> Word:
+    _, form, lemma, upos, xpos, feats, head, deprel, *_ = row
+    return Word(form, start, end, lemma, upos, xpos, feats, 0 if head == "_" else int(head), deprel)
+
+
+def _token_range(row: list[str]) -> tuple[int, int]:
+    if found := re.search(r"TokenRange=(\d+):(\d+)", row[9]):
+        return int(found[1]), int(found[2])
+    raise ValueError("the word has no TokenRange; add one, or remove the '# review' comment")
 
 
 def word_offsets(forms: Sequence[str], token: str, start: int) -> list[tuple[int, int]]:
@@ -129,15 +138,16 @@ def to_conllu(graph: Graph, review_id: str = "1", comments: Mapping[str, str] = 
             words, form = multiwords.get(word, (range(word, word + 1), graph.form[word]))
             end = graph.end[words[-1]]
             joined = words.stop < len(graph) and graph.start[words.stop] == end
-            misc = f"{'SpaceAfter=No|' * joined}TokenRange={graph.start[word]}:{end}"
+            misc = "SpaceAfter=No" * joined
             text += form if joined else f"{form} "
             if len(words) > 1:
                 ids = f"{word - sentence.start + 1}-{words.stop - sentence.start}"
-                rows.append("\t".join([ids, form, *"_" * 7, misc]))
+                rows.append("\t".join([ids, form, *"_" * 7, misc or "_"]))
                 misc = ""
             for part in words:
-                notes = "|".join(filter(None, [*marks.get(part, ()), misc]))
-                rows.append(_row(graph, part, sentence.start, notes or "_"))
+                place = f"TokenRange={graph.start[part]}:{graph.end[part]}"
+                notes = "|".join(filter(None, [*marks.get(part, ()), misc, place]))
+                rows.append(_row(graph, part, sentence.start, notes))
             word = words.stop
         lines += [f"# sent_id = {review_id}-{number}", f"# text = {text.strip()}", *rows, ""]
     return "\n".join(lines) + ("\n" if graph.sentences else "\n\n")

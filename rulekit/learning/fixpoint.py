@@ -9,7 +9,7 @@ import networkx as nx
 from rulekit.engine.propagation import Term
 from rulekit.learning.counts import Counts, Edge
 
-_LEAST_SHARE = 0.2
+_LEAST_SHARE = 0.3
 """A word that rules reach in fewer of its mentions is a general word of this corpus."""
 
 

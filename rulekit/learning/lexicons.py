@@ -33,7 +33,8 @@ def learned_rows(
     reached = propagate(counts, support, {*rejected, *unsigned})
     for (head, phrase), count in counts.phrases.items():
         known = reached.get(("aspects", head))
-        if known and count >= support and ("aspects", phrase) not in rejected:
+        describes = any(("opinions", word) in reached for word in phrase.split()[:-1])
+        if known and count >= support and not describes and ("aspects", phrase) not in rejected:
             weight = known.weight * min(count / known.count, 1)
             reached["aspects", phrase] = Reached(count, weight, ("n-gram", head, *known.chain))
     by_word: dict[str, list[tuple[str, int]]] = defaultdict(list)

@@ -145,11 +145,11 @@ def _is_right(found: Gold, review: Labelled) -> bool:
 
 
 def fit_fusion(
-    context: Context, reviews: Sequence[Labelled], *, afresh: bool = False
+    context: Context, reviews: Sequence[Labelled], prior: Weights | None = None
 ) -> dict[str, Any]:
     """The contents of ``fusion.json``: weights for each preset that can run.
 
-    They start from the weights now in force, unless ``afresh``.
+    They start from the ``prior``, or else from the weights now in force.
     """
     fitted = {}
     for preset in PRESETS:
@@ -159,8 +159,8 @@ def fit_fusion(
         pipeline = Pipeline(Context(settings, context.plugins), [OPINIONS])
         if pipeline.stage(FusionStage).layers:
             say(f"Fitting the fusion of the preset '{preset}' on {len(reviews):,} texts.")
-            prior = Weights() if afresh else Weights.of(pipeline.context)
-            fitted[preset] = asdict(_Fit(pipeline, reviews, prior).weights())
+            start = prior or Weights.of(pipeline.context)
+            fitted[preset] = asdict(_Fit(pipeline, reviews, start).weights())
     if not fitted:
         raise RulekitError("there is no rule or scorer to weigh. Give --rules or --model.")
     return fitted

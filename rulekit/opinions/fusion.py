@@ -37,6 +37,9 @@ class FusionStage(Stage):
     def weigh(self, graph: Graph) -> list[tuple[Finding, Link]]:
         """Every finding that is not ruled out, with the opinion that it would be."""
         settings = Vetoes(graph, names.SET_POLARITIES)
+        # "If the strap is sturdy" names the strap, and says nothing for or against it.
+        readings = graph.links.get(names.READINGS, ())
+        unjudged = _words(r.aspect for r in readings if r.evidence and r.polarity is None)
         weighed = []
         for finding in gather(graph, self.layers):
             own_rule = any(link.binding for link in finding.sources.get(RULES, ()))
@@ -45,6 +48,8 @@ class FusionStage(Stage):
             if not own_rule and (struck or any(veto.binding for veto in finding.vetoes)):
                 continue
             link = self._with_polarity(finding, settings.against(finding.link))
+            if link.aspect and not (link.opinion or link.binding) and link.aspect.head in unjudged:
+                link = replace(link, polarity=None, score=0.0)
             if link.polarity is None:
                 if link.opinion and not link.binding:
                     continue

@@ -52,8 +52,11 @@ class Checkpoint:
     def finish_epoch(self, scores: dict[str, float]) -> None:
         """Keep the average if no earlier one scored better, and save."""
         self.epoch += 1
-        if sum(scores.values()) >= sum(self.best_scores.values()):
-            self.best_epoch, self.best_scores = self.epoch, scores
+        total, best = sum(scores.values()), sum(self.best_scores.values())
+        if total > best or not best:  # heads that start from nothing score nothing at first
+            self.best_epoch = self.epoch
+        if total >= best:
+            self.best_scores = scores
             self._best = _copy(self._average)
         tensors = {
             f"{part}/{name}": tensor.detach().contiguous()

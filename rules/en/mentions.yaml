@@ -1,4 +1,4 @@
-# Aspects that are named with no opinion word, and words that only look like aspects.
+# Aspects that are named with no opinion word.
 rules:
   - id: noun-phrase
     doc: A noun phrase of TextBlob's that the n-gram dictionary, aspects.tsv, knows.
@@ -26,22 +26,3 @@ rules:
     tests:
       - text: It comes with a crumb tray.
         expect: [[crumb tray, null]]
-
-  - id: opinion-noun
-    doc: A noun that is itself praise or blame is not what is praised or blamed.
-    match: A [upos=NOUN, lemma in @opinions.listed, lemma not in @aspects.listed]
-    veto: {aspect: A}
-    tests:
-      - text: They sent the nightmare back.
-        expect: [[null, nightmare]]
-
-  - id: name
-    doc: A bare name is a brand, a place or a person, not an aspect.
-    match: |
-      A [upos=PROPN, lemma not in @aspects.listed]
-      without { A -[det|amod]-> [] }
-      without { A [deprel=nsubj] <-[nsubj]- [upos=ADJ|NOUN] }
-    veto: {aspect: A}
-    tests:
-      - text: We visited the harbour and Lisbon.
-        expect: [[harbour, null]]

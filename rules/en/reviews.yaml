@@ -108,7 +108,7 @@ rules:
   - id: stopped-working
     doc: What stops or refuses to do something good is complained of.
     match: |
-      V [lemma in @negating_verbs] -[xcomp]-> O [lemma in @opinions.listed, upos=VERB]
+      V [lemma in @negating_verbs] -[xcomp]-> O [lemma in @opinions.listed]
       V -[nsubj]-> A [upos=NOUN|PROPN]
     emit: {aspect: A, opinion: O}
     tests:
@@ -118,7 +118,7 @@ rules:
   - id: keeps-failing
     doc: What keeps or starts doing something is the subject of that too.
     match: |
-      V [lemma=keep|start|begin|tend|seem|continue] -[xcomp]-> O [lemma in @opinions.listed, upos=VERB]
+      V [lemma=keep|start|begin|tend|seem|continue] -[xcomp]-> O [lemma in @opinions.listed]
       V -[nsubj]-> A [upos=NOUN|PROPN]
     emit: {aspect: A, opinion: O}
     tests:

@@ -1,4 +1,5 @@
-# Opinions that reach their aspect through coordination, a relative clause or a small clause.
+# Opinions that reach their aspect through coordination or another clause, or have none; and the
+# vetoes that prune words which only look like aspects or opinions.
 rules:
   - id: joined-aspects
     doc: An opinion of one noun holds for the nouns joined to it, unless they have their own.
@@ -129,3 +130,22 @@ rules:
     tests:
       - text: It is the only other one.
         expect: []
+
+  - id: opinion-noun
+    doc: A noun that is itself praise or blame is not what is praised or blamed.
+    match: A [upos=NOUN, lemma in @opinions.listed, lemma not in @aspects.listed]
+    veto: {aspect: A}
+    tests:
+      - text: The main drawback is a bad joke.
+        expect: [[null, drawback], [null, bad], [null, joke]]
+
+  - id: name
+    doc: A bare name is a brand, a place or a person, not an aspect.
+    match: |
+      A [upos=PROPN, lemma not in @aspects.listed]
+      without { A -[det|amod]-> [] }
+      without { A [deprel=nsubj] <-[nsubj]- [upos=ADJ|NOUN] }
+    veto: {aspect: A}
+    tests:
+      - text: I love Porto and Lisbon.
+        expect: [[null, love]]

@@ -1,0 +1,170 @@
+"""Speed beside peers: python benchmarks/speed.py extract|matcher|search DATA WORK"""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import click
+import loky
+from measuring import (
+    count_words,
+    data_argument,
+    raw_reviews,
+    table,
+    timed,
+    work_argument,
+    write_reviews,
+)
+
+import rulekit
+
+
+def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    return median(once() for _ in range(repeats))
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+@data_argument
+@work_argument
+@click.option("--reviews", default=10_000)
+@click.option("--stanza-share", default=40, help="Stanza parses one review in so many.")
+def extract(data: Path, work: Path, reviews: int, stanza_share: int) -> None:
+    """The whole of extract, start-up included, against Stanza's parse alone, on all cores."""
+    import stanza_peer
+
+    if not (work / "stanza/parser.pt").exists():
+        stanza_peer.build(data, work / "stanza")
+    texts, cores = raw_reviews(data, reviews), loky.cpu_count()
+    sample = sorted(texts[: reviews // stanza_share], key=len)
+    with loky.ProcessPoolExecutor(cores) as pool:
+        shares = [sample[core::cores] for core in range(cores)]
+        times = pool.map(stanza_peer.seconds_to_parse, [work / "stanza"] * cores, shares)
+        peer = sum(
+            count_words(share) / seconds for share, seconds in zip(shares, times, strict=True)
+        )
+    cost = timed("extract", write_reviews(work / "in.jsonl", texts), "-o", work / "out.jsonl")
+    speed = count_words(texts) / cost.seconds
+    rows = [
+        ["Stanza, parse alone", f"{count_words(sample):,}", f"{peer:,.0f}", "1"],
+        ["`rulekit extract`", f"{count_words(texts):,}", f"{speed:,.0f}", f"{speed / peer:.1f}"],
+    ]
+    table(["Program", "Words", "Words/s", "Ratio"], rows)
+    pipeline = rulekit.load()
+    text = " ".join(max(texts, key=len).split()[:50])
+    one = write_reviews(work / "one.jsonl", [text])
+    waits = {
+        "`rulekit --help`": median(timed("--help").seconds for _ in range(5)),
+        "`rulekit extract` on one review": median(timed("extract", one).seconds for _ in range(5)),
+        "A warm `pipeline(text)` on 50 words": _seconds(lambda: pipeline(text), 21),
+    }
+    table(["Wait", "Seconds"], ([name, f"{seconds:.3f}"] for name, seconds in waits.items()))
+
+
+@main.command()
+@data_argument
+@work_argument
+def matcher(data: Path, work: Path) -> None:
+    """The ten rules against spaCy's DependencyMatcher, on one core and the same parses."""
+    from accuracy import TEN_RULES
+    from spacy.matcher import DependencyMatcher
+    from spacy.vocab import Vocab
+    from spacy_peer import as_doc, as_spacy
+
+    from rulekit.engine.matcher import Matcher
+    from rulekit.engine.propagation import Engine
+    from rulekit.engine.view import View
+    from rulekit.lexicon import Lexicons
+
+    pipeline = rulekit.load(preset="rules", only_rules=TEN_RULES)
+    texts = raw_reviews(data, 400)
+    graphs = [graph for graph in pipeline.parser.parse(texts) if len(graph)]
+    vocab, rules = Vocab(), pipeline.context.rules
+    docs = [as_doc(vocab, graph) for graph in graphs]
+    peer, deprels = DependencyMatcher(vocab), {d for graph in graphs for d in graph.deprel}
+    for rule in rules:
+        peer.add(rule.id, list(as_spacy(rule.pattern, deprels)))
+    plain = [
+        tuple(c for c in r.pattern if c.kind == "match" and not c.edges[0].fields[0]) for r in rules
+    ]
+    matchers = [Matcher(pattern, {}, {"aspects", "opinions"}) for pattern in plain]
+    views = [View(graph, Lexicons()) for graph in graphs]
+    ours = sum(len(matcher.rows(view)) for view in views for matcher in matchers)
+    theirs = sum(len(set(words)) == len(words) for doc in docs for _, words in peer(doc))
+    if ours != theirs:
+        raise click.ClickException(f"the patterns differ: {ours} matches against {theirs}")
+    engine, lexicons = Engine(rules, {}), pipeline.context.lexicons
+
+    def fresh(times: int) -> list[View]:
+        return [View(graph.bare(), lexicons) for _ in range(times) for graph in graphs]
+
+    runs = {
+        "spaCy `DependencyMatcher`": (1, lambda: [peer(doc) for doc in docs]),
+        "rulekit, the same patterns": (
+            1,
+            lambda: [len(m.rows(v)) for v in fresh(1) for m in matchers],
+        ),
+        "rulekit, ten times the text": (
+            10,
+            lambda: [len(m.rows(v)) for v in fresh(10) for m in matchers],
+        ),
+        "rulekit, with `without`, lexicons and fixpoint": (
+            1,
+            lambda: [len(engine.run(v)) for v in fresh(1)],
+        ),
+    }
+    speeds = {
+        name: times * count_words(texts) / _seconds(run) for name, (times, run) in runs.items()
+    }
+    base = next(iter(speeds.values()))
+    table(
+        ["Matcher", "Words/s", "Ratio"],
+        ([n, f"{s:,.0f}", f"{s / base:.1f}"] for n, s in speeds.items()),
+    )
+
+
+@main.command()
+@data_argument
+@work_argument
+@click.option("--reviews", default=36_000)
+def search(data: Path, work: Path, reviews: int) -> None:
+    """The wait after a rule edit, once the parses are cached."""
+    from rulekit.files.formats import ReadOptions
+    from rulekit.files.inputs import Inputs
+    from rulekit.pipeline.loading import make_context
+    from rulekit.workbench.desk import Desk
+
+    os.environ["RULEKIT_CACHE_DIR"] = str(work / "cache")
+    pattern = "O [lemma in @opinions, upos=ADJ] -[nsubj conj?]-> A [upos=NOUN]"
+    source = f"rules:\n- id: mine\n  match: {pattern}\n  emit: {{aspect: A, opinion: O}}\n"
+    sources = {"my-rules.yaml": source}
+    rows = []
+    for texts in (["The strap is not sturdy."], raw_reviews(data, reviews, longest=70)):
+        file = write_reviews(work / "search.jsonl", texts)
+        timed("rules", "search", "A [lemma=lid]", file)
+        command = median(timed("rules", "search", pattern, file).seconds for _ in range(3))
+        context = make_context()
+        desk = Desk(context, Inputs(file, ReadOptions(), context.plugins), None)
+
+        def edit(desk: Desk = desk, text: str = texts[0]) -> None:
+            desk.outline(sources)
+            desk.explain(sources, text, "mine")
+            desk.search(sources, "mine", [])
+
+        rows.append([f"{desk.files()['sentences']:,}", f"{command:.2f}", f"{_seconds(edit):.2f}"])
+    table(["Sentences", "`rules search`, seconds", "Workbench, seconds"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Stanza at its default layer sizes, without character language models, as a peer for speed.
+
+The official models need a download from Stanza's hosts. These are trained for a minute each: what
+they output is poor, but they cost the same to run. The lemmatiser is left out, in Stanza's favour.
+"""
+
+import json
+import random
+import time
+from collections.abc import Sequence
+from contextlib import chdir
+from pathlib import Path
+
+from rulekit.files.text import read_text
+from rulekit.graph import Graph, read_conllu
+
+
+def _labels(graph: Graph) -> str:
+    """0 within a token, 1 at its end, and 2 at the end of a sentence."""
+    marks = ["0"] * len(graph.text)
+    for word, end in enumerate(graph.end):
+        marks[end - 1] = "12"[word == graph.sentence_of[word][-1]]
+    return "".join(marks)
+
+
+def build(data: Path, folder: Path) -> None:
+    """Train a tokenizer, a tagger and a parser on part of EWT."""
+    from stanza.models import parser, tagger, tokenizer
+    from stanza.models.common.pretrain import Pretrain
+
+    blocks = read_text(data / "ud-ewt/en_ewt-ud-train.conllu.gz").strip().split("\n\n")
+    folder = folder.resolve()
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    with chdir(folder / "data"):
+        for name, part in (("train", blocks[-2000:]), ("dev", blocks[:20])):
+            lines = [line for block in part for line in (*block.split("\n"), "")]
+            lines = [
+                x for x in lines if x.startswith("#") or not set("-.") & set(x.partition("\t")[0])
+            ]
+            Path(f"{name}.conllu").write_text("\n".join(lines) + "\n")
+            graphs = [graph for _, graph in read_conllu(["# newdoc", *lines], paragraphs=True)]
+            Path(f"{name}.txt").write_text("".join(f"{graph.text}\n\n" for graph in graphs))
+            Path(f"{name}.labels").write_text("".join(f"{_labels(graph)}\n\n" for graph in graphs))
+        Path("mwt.json").write_text(json.dumps([]))
+        words = sorted(set(Path("train.txt").read_text().lower().split()))
+        rows = (" ".join([word, *(f"{random.gauss():.2f}" for _ in range(100))]) for word in words)
+        Path("vectors.txt").write_text("\n".join([f"{len(words)} 100", *rows]))
+        Pretrain(str(folder / "pretrain.pt"), "vectors.txt").load()
+        common = f"--lang en --shorthand en_ewt --save_dir {folder} --cpu"
+        tokenizer.main(
+            f"{common} --txt_file train.txt --label_file train.labels --dev_txt_file dev.txt "
+            "--dev_label_file dev.labels --dev_conll_gold dev.conllu --mwt_json_file mwt.json "
+            "--conll_file out --steps 200 --eval_steps 200 --save_name tokenizer.pt".split()
+        )
+        common += " --train_file train.conllu --eval_file dev.conllu --output_file out"
+        common += f" --wordvec_pretrain_file {folder}/pretrain.pt"
+        for trainer, name, batch in ((tagger, "tagger", 30), (parser, "parser", 400)):
+            steps = f"--batch_size {batch} --max_steps 40 --eval_interval 40"
+            trainer.main(f"{common} {steps} --save_name {name}.pt".split())
+
+
+def seconds_to_parse(folder: Path, texts: Sequence[str]) -> float:
+    """The time of ``bulk_process`` on one thread, after loading."""
+    import torch
+
+    from rulekit_stanza.models import load_pipeline
+
+    torch.set_num_threads(1)
+    pipeline = load_pipeline("en", folder)
+    pipeline.bulk_process(list(texts[:2]))
+    began = time.perf_counter()
+    pipeline.bulk_process(list(texts))
+    return time.perf_counter() - began

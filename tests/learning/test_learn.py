@@ -1,0 +1,141 @@
+import csv
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rulekit
+from rulekit import Parser, hookimpl
+
+CORPUS = [
+    *["The gasket is sturdy.", "The gasket is sleek and angular.", "It has an angular flange."] * 3,
+    *["The gasket is sturdy but boxy.", "The gasket is not boxy, and the lid is great."] * 2,
+    *["The rubber gasket is flimsy.", "My husband is happy."] * 3,
+    "The sprocket is great.",
+]
+
+
+def rows(file):
+    return {
+        row["term"]: row
+        for row in csv.DictReader(file.read_text("utf-8-sig").splitlines(), delimiter="\t")
+    }
+
+
+@pytest.fixture
+def corpus(write):
+    return write("in.txt", "\n".join(CORPUS))
+
+
+def test_terms_come_with_polarity_and_their_chain_to_a_seed(corpus, tmp_path):
+    rulekit.learn(corpus, tmp_path / "out")
+    aspects, opinions = rows(tmp_path / "out/aspects.tsv"), rows(tmp_path / "out/opinions.tsv")
+    assert set(aspects) == {"gasket", "flange", "rubber gasket"}
+    assert {term: row["polarity"] for term, row in opinions.items()} == {
+        "angular": "positive",
+        "boxy": "negative",
+    }
+    assert aspects["flange"]["chain"] == "flange <R11 angular <R41 sleek"
+    assert (aspects["gasket"]["rank"], aspects["flange"]["count"]) == ("1", "3")
+    assert aspects["flange"]["example"] == "It has an angular flange."
+
+
+def test_a_sign_that_depends_on_the_aspect_is_learned_for_each(write, tmp_path):
+    texts = [
+        "The mortar is great. The mortar is chalky.",
+        "The custard is awful. The custard is chalky.",
+    ]
+    learned = rulekit.learn(write("in.txt", "\n".join(texts * 4)), tmp_path / "out")["opinions"]
+    assert {(row["aspect"], row["polarity"]) for row in learned} == {
+        ("mortar", "positive"),
+        ("custard", "negative"),
+    }
+
+
+def test_edits_in_a_spreadsheet_load_and_outlast_a_rerun(corpus, tmp_path, triplets):
+    out = tmp_path / "out"
+    rulekit.learn(corpus, out)
+    edited = (
+        (out / "opinions.tsv").read_text("utf-8-sig").replace("boxy\tnegative", "boxy\tpositive")
+    )
+    (out / "opinions.tsv").write_bytes(
+        (edited + "zappy\tnegative\n").replace("\n", "\r\n").encode("utf-16")
+    )
+    kept = [
+        line
+        for line in (out / "aspects.tsv").read_text().split("\n")
+        if not line.startswith("flange")
+    ]
+    (out / "aspects.tsv").write_text("\n".join(kept))
+    for _ in range(2):
+        (opinion,) = rulekit.load(lexicon=out)("The lid is boxy.").opinions
+        assert (opinion.polarity, opinion.confidence) == ("positive", 1)
+        rulekit.learn(corpus, out)
+        assert set(rows(out / "opinions.tsv")) == {"boxy", "zappy", "angular"}
+        assert set(rows(out / "aspects.tsv")) == {"gasket", "rubber gasket"}
+    assert (
+        rulekit.load(lexicon=out, preset="rules")("The lid is angular.").opinions[0].confidence < 1
+    )
+
+
+def test_nothing_to_learn(cli, write, tmp_path):
+    done = cli("learn", write("in.txt", "It arrived on Tuesday."), "-o", "out")
+    assert done.err.splitlines() == ["Nothing was learned: no new term recurs."]
+    assert rows(tmp_path / "out/aspects.tsv") == rows(tmp_path / "out/opinions.tsv") == {}
+
+
+@settings(max_examples=4)
+@given(st.permutations(CORPUS))
+def test_the_order_of_rows_makes_no_difference(tmp_path_factory, shuffled):
+    learned = []
+    for texts in (CORPUS, shuffled):
+        folder = tmp_path_factory.mktemp("learn")
+        (folder / "in.txt").write_text("\n".join(texts))
+        learned.append(rulekit.learn(folder / "in.txt", folder / "out"))
+    assert learned[0] == learned[1]
+
+
+def test_extract_learn_parses_once_and_equals_the_two_steps(corpus, tmp_path, pipeline):
+    parsed = []
+
+    class Counting(Parser):
+        def parse(self, texts):
+            parsed.extend(texts)
+            return [graph.bare() for graph in pipeline.parser.parse(texts)]
+
+        @hookimpl
+        def rulekit_parsers(self):
+            return {"counting": lambda context: self}
+
+    rulekit.extract(
+        corpus,
+        tmp_path / "one.jsonl",
+        learn=True,
+        preset="rules",
+        parser="counting",
+        plugins=[Counting()],
+    )
+    assert parsed == CORPUS
+    rulekit.learn(corpus, tmp_path / "out")
+    rulekit.extract(corpus, tmp_path / "two.jsonl", preset="rules", lexicon=tmp_path / "out")
+    assert (tmp_path / "one.jsonl").read_text() == (tmp_path / "two.jsonl").read_text()
+    assert "opinions.tsv:angular" in (tmp_path / "one.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "expected"),
+    [
+        (
+            "hi",
+            "बैटरी/NOUN/2/nsubj अच्छी/ADJ/0/root नहीं/PART/2/advmod है/AUX/2/cop",
+            ("बैटरी", "अच्छी", "negative"),
+        ),
+        (
+            "vi",
+            "Pin/NOUN/3/nsubj không/ADV/3/advmod:neg tốt/ADJ/0/root",
+            ("Pin", "không tốt", "negative"),
+        ),
+    ],
+)
+def test_the_universal_rules_hold_in_other_languages(tree, triplets, lang, written, expected):
+    assert triplets(rulekit.load(lang=lang)(tree(written))) == [expected]

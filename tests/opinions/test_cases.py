@@ -1,0 +1,26 @@
+"""Kinds of sentence that opinion miners get wrong. All cases are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rulekit.evaluation.cases import meets
+
+CASES = [
+    json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()
+]
+
+
+@pytest.mark.parametrize("which", ["pipeline", "rules_pipeline"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["text"])
+def test_case(request, triplets, which, case):
+    result = request.getfixturevalue(which)(case["text"])
+    assert meets(result, case), triplets(result)
+
+
+def test_a_wrong_result_does_not_meet_its_case(pipeline):
+    result = pipeline("The lid is great. The lid is awful.")
+    assert not meets(result, {"expect": [["lid", "positive"]], "never": []})
+    assert not meets(result, {"expect": [["cord", "positive"]], "never": []})
+    assert not meets(result, {"expect": [], "never": [["*", "negative"]]})

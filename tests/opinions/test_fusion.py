@@ -1,0 +1,130 @@
+import pytest
+
+import rulekit
+from rulekit import Stage, hookimpl
+from rulekit.graph import Evidence, Link
+
+
+def rule(action, match="O [lemma=noisy] -[nsubj]-> A", name="mine"):
+    return f"rules:\n  - id: {name}\n    match: {match}\n    {action}\n"
+
+
+def test_the_record(pipeline):
+    record = pipeline("The strap is not sturdy.").to_dict()
+    (opinion,) = record.pop("opinions")
+    assert opinion["aspect"] == {"text": "strap", "start": 4, "end": 9}
+    assert opinion["opinion"] == {"text": "not sturdy", "start": 13, "end": 23}
+    assert (opinion["polarity"], opinion["negated"]) == ("negative", True)
+    assert {"source": "rule", "name": "R11"} in opinion["evidence"]
+    assert {"source": "lexicon", "name": "opinions.tsv:sturdy"} in opinion["evidence"]
+    assert {"source": "model", "name": "bilstm"} in opinion["evidence"]
+    assert record == {
+        "id": "1",
+        "text": "The strap is not sturdy.",
+        "fields": {},
+        "comparisons": [],
+        "sentiment": {"label": "negative", "score": opinion["score"]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("preset", "sources"), [("rules", {"rule", "lexicon"}), ("learned", {"model", "lexicon"})]
+)
+def test_a_preset_runs_only_its_half(preset, sources):
+    (opinion,) = rulekit.load(preset=preset)("The strap is sturdy.").opinions
+    assert {item.source for item in opinion.evidence} == sources
+
+
+def test_an_opinion_may_lack_its_aspect_and_an_aspect_its_opinion(pipeline, triplets):
+    assert triplets(pipeline("Love it")) == [(None, "Love", "positive")]
+    assert triplets(pipeline("I plugged in the keyboard.")) == [("keyboard", None, "neutral")]
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "expected"),
+    [
+        (rule("veto: {aspect: A}"), "The ceiling fan is noisy.", [(None, "noisy", "negative")]),
+        (rule("veto: {aspect: A, opinion: O}"), "The fan is noisy.", []),
+        (
+            rule("set: {opinion: O, polarity: conflict}"),
+            "The fan is noisy.",
+            [("fan", "noisy", "conflict")],
+        ),
+        (
+            rule("emit: {aspect: A, opinion: O, polarity: positive}"),
+            "The fan is noisy.",
+            [("fan", "noisy", "positive")],
+        ),
+        (
+            rule("emit: {aspect: A, opinion: O}", "O [lemma=end] -[nsubj]-> A"),
+            "The day ended.",
+            [("day", "ended", "neutral")],
+        ),
+    ],
+)
+def test_a_users_rule_outranks_the_model(write, triplets, source, text, expected):
+    found = triplets(rulekit.load(rules=write("mine.yaml", source))(text))
+    assert [row for row in found if row[0] and row[1]] == [row for row in expected if row[0]]
+    assert "veto: {aspect: A}\n" not in source or all(aspect is None for aspect, _, _ in found)
+
+
+def test_a_bundled_rule_can_be_replaced_or_disabled(write):
+    def names(**settings):
+        return {
+            e.name
+            for o in rulekit.load(**settings)("The fan is noisy.").opinions
+            for e in o.evidence
+        }
+
+    assert "R11" in names()
+    assert "R11" not in names(disable_rule="R11")
+    assert "R11" not in names(
+        rules=write("mine.yaml", rule("emit: {aspect: A}", "A [lemma=zzz]", "R11"))
+    )
+    with pytest.raises(rulekit.RulekitError, match="unknown rule 'r11': use 'R11'"):
+        names(disable_rule="r11")
+
+
+def test_min_confidence_trades_recall_for_precision(pipeline):
+    text = "The screen is gorgeous. Setup took a while, the stand sits oddly and the box was big."
+    graph = pipeline(text).graph
+    kept = [rulekit.load(min_confidence=least)(graph).opinions for least in (0.02, 0.5, 1)]
+    assert len(kept[0]) > len(kept[1]) > len(kept[2]) == 0
+    assert all(opinion.confidence >= 0.5 for opinion in kept[1])
+
+
+class Tuesdays(Stage):
+    name = "tuesdays"
+    learned = True
+    provides = frozenset({"tuesdays.candidates"})
+
+    def run(self, graphs):
+        for graph in graphs:
+            spans = [graph.span(w, w + 1) for w, form in enumerate(graph.form) if form == "Tuesday"]
+            evidence = (Evidence("model", "tuesdays"),)
+            graph.links["tuesdays.candidates"] = [
+                Link(s, None, evidence, "negative", confidence=0.83) for s in spans
+            ]
+
+    @hookimpl
+    def rulekit_stages(self):
+        return [self]
+
+
+def test_an_outside_scorer_counts_at_its_own_confidence_until_the_fusion_is_refitted(
+    write, tmp_path
+):
+    from rulekit.opinions.fitting import train_fusion
+
+    (opinion,) = rulekit.load(plugins=[Tuesdays()])("It arrived on Tuesday.").opinions
+    assert (opinion.aspect.text, opinion.polarity, opinion.confidence) == (
+        "Tuesday",
+        "negative",
+        0.83,
+    )
+    labels = write(
+        "gold.txt", "".join(f"Order {n} arrived on Tuesday .####[]\n" for n in range(60))
+    )
+    train_fusion(labels, tmp_path / "fusion", plugins=[Tuesdays()])
+    refitted = rulekit.load(plugins=[Tuesdays()], model=tmp_path / "fusion")
+    assert refitted("It arrived on Tuesday.").opinions == []

@@ -1,0 +1,114 @@
+import hashlib
+import json
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import rulekit
+
+FILES = {"tokenize": "tokenizer.pt", "mwt": "mwt.pt", "pos": "tagger.pt", "depparse": "parser.pt"}
+
+
+@pytest.fixture(scope="module")
+def with_stanza(stanza_models):
+    return rulekit.load(parser="stanza", stanza_dir=stanza_models)
+
+
+def test_multi_word_tokens_and_markup_keep_their_offsets(with_stanza, triplets):
+    text = "😍<br>  The lid is good.<br />The strap isn&#39;t sturdy."
+    empty, result = with_stanza.pipe(["", text])
+    assert empty.opinions == []
+    assert triplets(result) == [
+        ("lid", "good", "positive"),
+        ("strap", "n&#39;t sturdy", "negative"),
+    ]
+    assert list(result.graph.multiwords.values()) == ["isn't"]
+    assert {("rule", "R11"), ("model", "bilstm")} <= set(result.opinions[0].evidence)
+
+
+def test_a_run_on_text_is_cut_before_stanza_sees_it(with_stanza):
+    graph = with_stanza("the lid is good " * 200).graph
+    assert len(graph) >= 800
+    assert max(map(len, graph.sentences)) <= 140
+
+
+def test_a_users_own_document_is_not_parsed_again(stanza_models, pipeline, triplets):
+    from rulekit_stanza.models import load_pipeline
+
+    nlp = load_pipeline("en", stanza_models)
+    result = pipeline(nlp("The lid isn't good."))
+    assert triplets(result) == [("lid", "n't good", "negative")]
+    assert (
+        result.graph.lemma[2] == "is"
+    )  # these models have no lemmatiser; the compact one says "be"
+    with pytest.raises(rulekit.RulekitError, match="no dependency parse"):
+        pipeline(nlp("The lid is good.", processors="tokenize"))
+
+
+def test_a_folder_that_lacks_a_model_says_which(stanza_models, tmp_path):
+    shutil.copy(stanza_models / "tokenizer.pt", tmp_path)
+    with pytest.raises(rulekit.RulekitError, match="has no pos model"):
+        rulekit.load(parser="stanza", stanza_dir=tmp_path)("Fine.")
+
+
+@pytest.fixture
+def hub(stanza_models, tmp_path):
+    """A loopback server that offers the tiny models as Stanza's hosts offer the official ones."""
+    site, requests = tmp_path / "site", []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            requests.append(self.path)
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site))
+    url = f"http://127.0.0.1:{server.server_port}"
+    english = {
+        "lang_name": "English",
+        "packages": {"default": dict.fromkeys(FILES, "toy") | {"lemma": "identity"}},
+    }
+    for processor, name in FILES.items():
+        (site / "en" / processor).mkdir(parents=True)
+        shutil.copy(stanza_models / name, site / "en" / processor / "toy.pt")
+        english[processor] = {
+            "toy": {"md5": hashlib.md5((stanza_models / name).read_bytes()).hexdigest()}
+        }
+    (site / "resources_toy.json").write_text(
+        json.dumps({"en": english, "url": url + "/{lang}/{filename}"})
+    )
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    env = {
+        "STANZA_RESOURCES_URL": url,
+        "STANZA_RESOURCES_VERSION": "toy",
+        "STANZA_RESOURCES_DIR": str(tmp_path / "home"),
+        "NO_PROXY": "127.0.0.1",
+    }
+    yield site, requests, env
+    server.shutdown()
+
+
+def test_models_are_downloaded_once_and_a_failed_download_says_what_to_do(
+    cli, hub, write, tmp_path
+):
+    site, requests, env = hub
+    command = (
+        "extract",
+        write("in.txt", "The lid is good."),
+        "--parser",
+        "stanza",
+        "--preset",
+        "rules",
+    )
+    (site / "en").rename(site / "away")
+    failed = cli(*command, env=env, status=1)
+    assert f"are not in {tmp_path / 'home'}" in failed.err
+    assert "--stanza-dir" in failed.err
+    (site / "away").rename(site / "en")
+    first = cli(*command, env=env)
+    assert "100%" in first.err
+    assert '"text": "lid"' in first.out
+    requests.clear()
+    assert cli(*command, env=env).out == first.out
+    assert requests == []

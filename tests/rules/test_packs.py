@@ -1,0 +1,19 @@
+import pytest
+
+from rulekit.rules.files import read_rules
+from rulekit.tools.testing import run_tests
+
+
+def test_every_bundled_rule_is_described_and_passes_its_tests(root):
+    outcomes = list(run_tests(root / "rules"))
+    assert [str(outcome) for outcome in outcomes if not outcome.passed] == []
+    rules = read_rules(root / "rules")
+    assert {outcome.rule.id for outcome in outcomes} == {rule.id for rule in rules if rule.doc}
+    assert {f"R{n}" for n in (11, 12, 13, 21, 22, 31, 32, 33, 41, 42)} <= {r.id for r in rules}
+
+
+@pytest.mark.parametrize("name", ["double_propagation", "clauses", "reviews", "mentions", "scored"])
+def test_each_file_passes_alone_too(root, name):
+    outcomes = list(run_tests(next((root / "rules").rglob(f"{name}.yaml"))))
+    assert outcomes
+    assert [str(outcome) for outcome in outcomes if not outcome.passed] == []
