@@ -27,7 +27,7 @@ def main() -> None:
 @main.command()
 @data_argument
 @work_argument
-@click.option("--longest", default=25, help="The most words in a review.")
+@click.option("--longest", default=12, help="The most words in a review.")
 def scaling(data: Path, work: Path, longest: int) -> None:
     """Ten times the reviews, twice the workers, and a local Dask cluster."""
     from distributed import LocalCluster

@@ -5,7 +5,6 @@ they output is poor, but they cost the same to run. The lemmatiser is left out, 
 """
 
 import json
-import random
 import time
 from collections.abc import Sequence
 from contextlib import chdir
@@ -25,8 +24,9 @@ def _labels(graph: Graph) -> str:
 
 def build(data: Path, folder: Path) -> None:
     """Train a tokenizer, a tagger and a parser on part of EWT."""
+    import torch
     from stanza.models import parser, tagger, tokenizer
-    from stanza.models.common.pretrain import Pretrain
+    from stanza.models.common.pretrain import Pretrain, PretrainedWordVocab
 
     blocks = read_text(data / "ud-ewt/en_ewt-ud-train.conllu.gz").strip().split("\n\n")
     folder = folder.resolve()
@@ -42,10 +42,8 @@ def build(data: Path, folder: Path) -> None:
             Path(f"{name}.txt").write_text("".join(f"{graph.text}\n\n" for graph in graphs))
             Path(f"{name}.labels").write_text("".join(f"{_labels(graph)}\n\n" for graph in graphs))
         Path("mwt.json").write_text(json.dumps([]))
-        words = sorted(set(Path("train.txt").read_text().lower().split()))
-        rows = (" ".join([word, *(f"{random.gauss():.2f}" for _ in range(100))]) for word in words)
-        Path("vectors.txt").write_text("\n".join([f"{len(words)} 100", *rows]))
-        Pretrain(str(folder / "pretrain.pt"), "vectors.txt").load()
+        vocab = PretrainedWordVocab(sorted(set(Path("train.txt").read_text().lower().split())))
+        Pretrain(vocab=vocab, emb=torch.randn(len(vocab), 100)).save(str(folder / "pretrain.pt"))
         common = f"--lang en --shorthand en_ewt --save_dir {folder} --cpu"
         tokenizer.main(
             f"{common} --txt_file train.txt --label_file train.labels --dev_txt_file dev.txt "

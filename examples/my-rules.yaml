@@ -9,7 +9,7 @@ rules:
     tests:
       - text: The printer eats cartridges.
         expect: [[cartridges, eats, negative]]
-      - text: It doesn't guzzle ink.
-        expect: [[ink, guzzle, positive]]
+      - text: It doesn't eat the paper.
+        expect: [[paper, eat, positive]]
       - text: We ate the noodles.
         expect: []

@@ -35,7 +35,7 @@ class Part(NamedTuple):
 
 
 class Corpora:
-    """DMASTE's fashion is kept for fitting the fusion, and its beauty for testing alone."""
+    """Fashion and courses are kept for fitting the fusion, and beauty for testing alone."""
 
     def __init__(self, data: Path, lexicons: Lexicons, banned: list[Labelled]) -> None:
         def read(*patterns: str) -> list[Labelled]:
@@ -53,6 +53,7 @@ class Corpora:
         ]
         self.triplet_dev = merge_repeats(aste_dev)
         self.unseen = without(read("dmaste/fashion/train.txt", "dmaste/fashion/dev.txt"), tests)
+        self.unseen += _marked(read("oats/coursera/quads/dev.txt"))
         held = [*tests, *self.aspect_dev, *self.triplet_dev, *read("dmaste/*/dev.txt")]
         core = merge_repeats(without([*aste, *semeval], held))
         held += core
@@ -66,11 +67,15 @@ class Corpora:
             Part([review for review in core if not review.has_opinions], 0.8),
             part(read("dmaste/electronics/train.txt", "dmaste/home/train.txt"), 0.4, 0.7),
             part(list(map(_unname, read("acos_laptop/*train.tsv"))), 0.45, 0.3),
-            # OATS leaves many plain opinions unmarked, so its empty lines teach nothing.
-            part([r for r in oats if r.labels and not r.misaligned], 0.2, 0.4),
+            part(_marked(oats), 0.2, 0.4),
             part(read("mams_atsa/train.xml"), 0.2, 0.7),
             part(contrasts(lexicons, 120), 0.18),
         ]
+
+
+def _marked(reviews: list[Labelled]) -> list[Labelled]:
+    """OATS leaves many plain opinions unmarked, so its empty lines teach nothing."""
+    return [review for review in reviews if review.labels and not review.misaligned]
 
 
 def _unname(review: Labelled) -> Labelled:

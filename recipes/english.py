@@ -28,7 +28,10 @@ HOMES = {
 _TRUST = {"read by scope.unasserted": -5.0}
 PRIOR = Weights(
     trust={"pair": _TRUST, "opinion": _TRUST},
-    polarity={f"read by {cue}": 4.0 for cue in ("quantities.tsv", "scope.excess", "scope.wish")},
+    polarity={
+        f"read by {cue}": 4.0
+        for cue in ("quantities.tsv", "scope.aspect", "scope.excess", "scope.wish")
+    },
 )
 
 

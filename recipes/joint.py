@@ -26,7 +26,7 @@ from rulekit_compact.training import ParserTraining
 from rulekit_compact.treebank import Passage, trees
 
 PARSER = Schedule(epochs=5)
-JOINT = Schedule(epochs=10, patience=10, encoder_rate=2e-4, head_rate=1.5e-3)
+JOINT = Schedule(epochs=10, patience=2, encoder_rate=2e-4, head_rate=1.5e-3)
 TREEBANK_SHARE = 0.55
 ANCHOR = 0.5
 

@@ -71,7 +71,10 @@ class Model:
         options.log_severity_level = 4
         file = self.file(name)
         try:
-            return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+            # That fused operator is slower on a CPU than the two that it replaces.
+            return onnxruntime.InferenceSession(
+                file, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
         except Exception as error:  # onnxruntime's errors share no narrower base class
             raise RulekitError(f"{file} is damaged. Copy or train the model again.") from error
 

@@ -18,6 +18,8 @@ EVIDENCE = Evidence("model", "bilstm")
 CANDIDATES = "bilstm.candidates"
 _SCORES = ("aspect", "opinion", "polarity")
 _LEAST_CONFIDENCE = 0.04
+_LINKING = ("case", "cc", "mark", "cop", "det")
+_EMPTY = ("AUX", "CCONJ", "SCONJ", "PUNCT", "NUM", "PRON")
 
 
 class ScorerStage(Stage):
@@ -56,6 +58,7 @@ class ScorerStage(Stage):
                     fitting = chances[: len(window) - extra, extra]
                     for step in range(extra + 1):
                         scores[window.start + step :][: len(fitting), :2] += fitting
+                _rule_out(graph, window, chances)
                 links += self._links(graph, window, facts, states, chances)
             for link in sorted(links, key=lambda link: link.confidence):
                 for span in filter(None, (link.aspect, link.opinion)):
@@ -104,6 +107,16 @@ class ScorerStage(Stage):
                 yield _link(spans[aspect], spans[opinion], chance, logits)
         for (aspect, chance), logits in zip(aspects.items(), outputs[1], strict=False):
             yield _link(spans[aspect], None, chance, logits)
+
+
+def _rule_out(graph: Graph, window: range, chances: NDArray[np.float32]) -> None:
+    """No aspect ends in "of" or "and", and no opinion is just "what" or "is"."""
+    for at, word in enumerate(window):
+        if graph.relation(word) in _LINKING:
+            for extra in range(min(at + 1, LONGEST_SPAN)):
+                chances[at - extra, extra, ASPECT] = 0
+        if graph.upos[word] in _EMPTY and "Neg" not in graph.feats[word]:
+            chances[at, 0, OPINION] = 0
 
 
 def _link(

@@ -102,7 +102,11 @@ class Reader:
         options = [
             (
                 (entry.rank, 2 * bool(entry.aspects)),
-                Prior(entry.score, (entry.evidence,), entry.rank == USER),
+                Prior(
+                    entry.score,
+                    (entry.evidence, *_cue("aspect") * bool(entry.aspects)),
+                    entry.rank == USER,
+                ),
             )
             for entry in entries
             if entry.score is not None

@@ -36,13 +36,13 @@ def identity(inputs: Inputs, context: Context, **more: object) -> dict[str, str]
     facts |= {name: digest(getattr(settings, name)) for name in PATH_SETTINGS}
     facts["stanza_dir"] = digest(filter(None, [settings.stanza_dir]))
     named = {f"--{name.replace('_', '-')}": repr(value) for name, value in facts.items()}
-    hooks = ("rule_packs", "lexicons")
+    hooks = ("rule_packs", "lexicons", "models")
     bundled = [
         p for h in hooks for p in plugins.gather(h, lang=settings.lang) if isinstance(p, Path)
     ]
     versions = {f"{p.name} {p.dist and p.dist.version}" for p in entry_points(group="rulekit")}
     return named | {
         "the input": digest(inputs.files) if inputs.repeatable else "a pipe",
-        "a bundled rule or lexicon": digest(bundled),
+        "a bundled rule, lexicon or model": digest(bundled),
         "rulekit or a plugin": ", ".join(sorted(versions)),
     }

@@ -13,6 +13,7 @@ from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
 
+from rulekit.batch import collect_seldom
 from rulekit.errors import RulekitError
 from rulekit.messages import logger
 from rulekit.pipeline.parts import Context
@@ -108,6 +109,7 @@ def _start_worker(parent: int) -> None:
     import psutil
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    collect_seldom()
     logger.disabled = True  # it has said all that loading has to say
 
     def leave_with_parent() -> None:

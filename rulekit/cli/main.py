@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from rulekit.batch import collect_seldom
 from rulekit.cli import extraction, rules, training
 from rulekit.errors import RulekitError
 from rulekit.messages import logger
@@ -55,6 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every letter
     logger.handlers, logger.propagate = [_Messages()], False
     logger.setLevel(logging.INFO)
+    collect_seldom()
     try:
         cli = make_cli(Plugins())
     except RulekitError as error:

@@ -63,7 +63,7 @@ def _first_pass(
 
 
 def _tell(tables: dict[str, list[Row]]) -> None:
-    found = [f"{len(rows):,} {name}" for name, rows in tables.items() if rows]
+    found = [f"{len(rows):,} term(s) for {name}.tsv" for name, rows in tables.items() if rows]
     say(f"Learned {' and '.join(found)}." if found else "Nothing was learned: no new term recurs.")
 
 

@@ -19,6 +19,8 @@ class Finding:
     sources: dict[str, list[Link]] = field(default_factory=dict)
     reading: Link | None = None
     vetoes: list[Link] = field(default_factory=list)
+    rivals: list["Finding"] = field(default_factory=list, repr=False)
+    """The findings that give its opinion word another aspect, or none."""
 
     @property
     def kind(self) -> str:
@@ -60,6 +62,13 @@ def gather(graph: Graph, layers: list[str]) -> list[Finding]:
         elif not (finding.reading and finding.reading.polarity):
             finding.reading = readings.get(link.heads(), finding.reading)
         finding.sources.setdefault(source, []).append(link)
+    by_opinion: dict[int, list[Finding]] = {}
+    for finding in findings:
+        if finding.link.opinion:
+            by_opinion.setdefault(finding.link.opinion.head, []).append(finding)
+    for group in by_opinion.values():
+        for finding in group:
+            finding.rivals = [other for other in group if other is not finding]
     return findings
 
 
@@ -83,9 +92,17 @@ def trust_features(graph: Graph, finding: Finding) -> dict[str, float]:
         features |= {f"rule {e.name}": 1.0 for e in link.evidence if e.source == "rule"}
     for veto in finding.vetoes:
         features[f"veto {veto.evidence[0].name}"] = 1.0
+    aspect, opinion = finding.link.aspect, finding.link.opinion
+    if aspect and opinion and opinion.head not in graph.sentence_of[aspect.head]:
+        features["across sentences"] = 1.0
+    for rival in finding.rivals:
+        for source, links in rival.sources.items():
+            if rival.link.aspect or source != RULES:
+                name = f"rival {rival.kind} of {source}" + " too" * (source in finding.sources)
+                features[name] = max(features.get(name, 0), *(link.confidence for link in links))
     for name, layer in graph.scores.items():
         source, _, role = name.partition(".")
-        span = {"aspect": finding.link.aspect, "opinion": finding.link.opinion}.get(role)
+        span = {"aspect": aspect, "opinion": opinion}.get(role)
         if span and source not in finding.sources:
             features[f"unproposed {name}"] = logit(layer.values[span.head]) / 3
     return features | _reading_features(finding)

@@ -21,9 +21,9 @@ from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import OPINIONS
 from rulekit.opinions.weights import FILE, Table, Weights, chance
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.parts import Context
+from rulekit.pipeline.parts import SYNTAX, Context
 from rulekit.pipeline.pipeline import Pipeline
-from rulekit.records import Opinion
+from rulekit.records import Opinion, Review
 from rulekit.settings import PRESETS
 from rulekit.training.folders import training_into
 
@@ -65,11 +65,13 @@ def _threshold(weights: Table, samples: Sequence[Sample], right: int, counted: i
 class _Fit:
     """The findings of one preset on labelled reviews."""
 
-    def __init__(self, pipeline: Pipeline, reviews: Sequence[Labelled], prior: Weights) -> None:
+    def __init__(
+        self, pipeline: Pipeline, reviews: Sequence[Labelled], inputs: list[Review], prior: Weights
+    ) -> None:
         self._fusion = pipeline.stage(FusionStage)
-        results = pipeline.pipe(review.text for review in reviews)
+        results = pipeline.pipe(inputs)
         graphs = [(r, result.graph) for r, result in zip(reviews, results, strict=True)]
-        parsed = [(r, replace(graph, vectors={})) for r, graph in graphs if graph is not None]
+        parsed = [(r, graph) for r, graph in graphs if graph is not None]
         self._paired = [row for row in parsed if row[0].has_opinions] or parsed
         self._named = [row for row in parsed if not row[0].has_opinions] or parsed
         sources = [layer.partition(".")[0] for layer in self._fusion.layers]
@@ -151,6 +153,17 @@ def fit_fusion(
 
     They start from the ``prior``, or else from the weights now in force.
     """
+    say(f"Fitting the fusion on {len(reviews):,} texts.")
+    context = Context(replace(context.settings, preset="default"), context.plugins)
+    scoring = Pipeline(context, [SYNTAX, *sorted(layers := context.scored_layers)])
+    inputs = [
+        Review(
+            result.text,
+            graph=None if result.graph is None else result.graph.bare(layers),
+            layers=layers,
+        )
+        for result in scoring.pipe(review.text for review in reviews)
+    ]
     fitted = {}
     for preset in PRESETS:
         if context.settings.parser == "words" and preset != "learned":
@@ -158,9 +171,9 @@ def fit_fusion(
         settings = replace(context.settings, preset=preset, min_confidence=None)
         pipeline = Pipeline(Context(settings, context.plugins), [OPINIONS])
         if pipeline.stage(FusionStage).layers:
-            say(f"Fitting the fusion of the preset '{preset}' on {len(reviews):,} texts.")
+            kept = [replace(review, layers=pipeline.context.scored_layers) for review in inputs]
             start = prior or Weights.of(pipeline.context)
-            fitted[preset] = asdict(_Fit(pipeline, reviews, start).weights())
+            fitted[preset] = asdict(_Fit(pipeline, reviews, kept, start).weights())
     if not fitted:
         raise RulekitError("there is no rule or scorer to weigh. Give --rules or --model.")
     return fitted

@@ -13,6 +13,7 @@ from rulekit.pipeline.parts import Context, Stage
 
 _UNFITTED = 0.5
 """The confidence of a rule, and the threshold for a scorer, where no weights were fitted."""
+_HALVES = 0.15
 _SCORES = {"positive": 0.46, "negative": -0.46}
 _SOURCE_ORDER = {"rule": 0, "lexicon": 1}
 
@@ -60,25 +61,24 @@ class FusionStage(Stage):
     def select(self, weighed: list[tuple[Finding, Link]]) -> list[Link]:
         """Keep what is confident enough. An aspect or opinion that is in a pair is not repeated."""
         least = self._context.settings.min_confidence
-        chosen = [
-            link
-            for finding, link in weighed
-            if link.confidence
-            >= min(
-                self.weights.thresholds.get(finding.kind, _UNFITTED), 1 if least is None else least
-            )
-        ]
-        pairs = [link for link in chosen if link.aspect and link.opinion]
-        aspects = _words(link.aspect for link in pairs)
-        opinions = _words(link.opinion for link in pairs)
-        lone = [
-            link
-            for link in chosen
-            if not (link.aspect and link.opinion)
-            and aspects.isdisjoint(_words([link.aspect]))
-            and opinions.isdisjoint(_words([link.opinion]))
-        ]
-        return sorted((x for x in pairs + lone if x.confidence >= (least or 0)), key=Link.order)
+
+        def passes(finding: Finding, link: Link) -> bool:
+            usual = self.weights.thresholds.get(finding.kind, _UNFITTED)
+            return link.confidence >= (usual if least is None else min(usual, least))
+
+        pairs = [link for f, link in weighed if f.kind == "pair" and passes(f, link)]
+        lone = _outside(
+            pairs, [link for f, link in weighed if f.kind != "pair" and passes(f, link)]
+        )
+        # A doubtful pair is worth more than its two halves, where each would be reported anyway.
+        aspects, opinions = _words(x.aspect for x in lone), _words(x.opinion for x in lone)
+        for _, link in sorted(weighed, key=lambda item: -item[1].confidence):
+            aspect, opinion = link.heads()
+            if aspect in aspects and opinion in opinions and link.confidence >= _HALVES:
+                pairs.append(link)
+                opinions.remove(opinion)
+        kept = (link for link in pairs + _outside(pairs, lone) if link.confidence >= (least or 0))
+        return sorted(kept, key=Link.order)
 
     def _trust(self, graph: Graph, finding: Finding) -> float:
         if finding.link.binding:
@@ -129,6 +129,15 @@ class FusionStage(Stage):
 
 def _words(spans: Iterable[Span | None]) -> set[int]:
     return {word for span in spans if span for word in range(span.start, span.stop)}
+
+
+def _outside(pairs: list[Link], lone: list[Link]) -> list[Link]:
+    aspects, opinions = _words(x.aspect for x in pairs), _words(x.opinion for x in pairs)
+    return [
+        link
+        for link in lone
+        if aspects.isdisjoint(_words([link.aspect])) and opinions.isdisjoint(_words([link.opinion]))
+    ]
 
 
 def _ordered(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:

@@ -83,7 +83,7 @@ def aspect_phrase(view: View, head: int) -> Span:
         if word >= stop:
             numbered = graph.upos[word] == "NUM" and graph.upos[word - 1] == "PROPN"
             return graph.relation(word) in ("flat", "goeswith") or numbered
-        if any(word in view.terms[name] for name in _DESCRIBING):
+        if graph.upos[word] != "NOUN" and any(word in view.terms[name] for name in _DESCRIBING):
             return False
         if graph.relation(word) == "amod":
             # One that is graded or joined to another describes; a bare one classifies.

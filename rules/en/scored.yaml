@@ -6,10 +6,12 @@ rules:
       needs no lexicon entry, and backs the scorer up where the tree agrees with it.
     match: |
       O [bilstm.opinion > 0.4] -[<amod|(<conj? nsubj conj?)]-> A [bilstm.aspect > 0.4, upos=NOUN|PROPN]
-      without { O -[nsubj]-> B [upos=PRON] }
+      without { O -[nsubj]-> []; O -[<conj nsubj conj?]-> A }
     emit: {aspect: A, opinion: O}
     tests:
       - text: The upholstery is sumptuous.
         expect: [[upholstery, sumptuous, positive]]
+      - text: The lid is sturdy but the hinge is flimsy.
+        expect: [[lid, sturdy, positive], [hinge, flimsy, negative]]
       - text: The upholstery is here.
         expect: []

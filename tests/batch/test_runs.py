@@ -33,10 +33,17 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
+def heed_interrupts():
+    """A shell's background job, as CI may be, passes on that it ignores them."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(corpus, output, *options):
     """Start a run, and return once it has done some of the work."""
     command = [sys.executable, "-m", "rulekit", "extract", corpus, "-o", output, *options]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
+    process = subprocess.Popen(
+        command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed_interrupts
+    )
     journal = output.with_name(f".{output.name}.partial") / "records.part"
     wait_until(lambda: process.poll() is not None or (journal.exists() and journal.stat().st_size))
     assert process.poll() is None, process.stderr.read()

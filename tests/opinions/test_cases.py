@@ -7,9 +7,8 @@ import pytest
 
 from rulekit.evaluation.cases import meets
 
-CASES = [
-    json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()
-]
+FILES = sorted(Path(__file__).parent.glob("*cases.jsonl"))
+CASES = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 
 
 @pytest.mark.parametrize("which", ["pipeline", "rules_pipeline"])
