@@ -15,6 +15,8 @@ settings.load_profile("seeded")
 pytest_plugins = ["pytester"]
 # The models that tests train are tiny, and torch's threads spin when the cores are busy.
 os.environ["OMP_NUM_THREADS"] = "1"
+# No test may reach Stanza's real hosts, even by mistake.
+os.environ["STANZA_RESOURCES_URL"] = "http://127.0.0.1:9"
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -19,6 +19,7 @@ def files_in(path: Path, suffixes: Collection[str], kind: str) -> list[Path]:
         for file in path.rglob("*")
         if file.is_file()
         and format_of(file) in suffixes
+        and file.name.partition(".")[0].upper() not in ("README", "LICENSE", "LICENCE")
         # Hidden files, and the lock files that office programs leave beside an open one.
         and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
     )

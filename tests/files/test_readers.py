@@ -87,8 +87,9 @@ def test_rows_are_numbered_across_files_folders_and_globs(write, tmp_path):
     write("in/b.xml", '<sentences><sentence id="s"><text>A &amp; B</text></sentence></sentences>')
     write("in/c.txt", "Five")
     write("in/.hidden.txt", "No")
+    write("in/README.txt", "No")
     expected = [("1", "One"), ("2", ""), ("3", "Three"), ("s", "A & B"), ("5", "Five")]
-    assert read(tmp_path / "in") == read(tmp_path / "in/*.*") == expected
+    assert read(tmp_path / "in") == read(tmp_path / "in/?.*") == expected
 
 
 @pytest.mark.parametrize(
