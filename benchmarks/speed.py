@@ -137,7 +137,7 @@ def matcher(data: Path, work: Path) -> None:
 @main.command()
 @data_argument
 @work_argument
-@click.option("--reviews", default=36_000)
+@click.option("--reviews", default=38_500)
 def search(data: Path, work: Path, reviews: int) -> None:
     """The wait after a rule edit, once the parses are cached."""
     from rulekit.files.formats import ReadOptions

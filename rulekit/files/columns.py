@@ -20,12 +20,16 @@ _REVIEW = frozenset(
     "review reviews comment comments feedback verbatim opinion remarks message sentence".split()
 )
 _OTHER = frozenset(
-    """title headline heading subject summary reply replies response answer owner seller merchant
-    shop store manager management developer company business url link image photo name author
-    reviewer username id sku asin date time rating stars score count number type status language
-    category brand description address location email""".split()
+    """title headline heading subject summary reply replies response answer description url link
+    image photo name author reviewer username id sku asin date time rating stars score count number
+    type status language category brand address location email""".split()
+)
+_SELLER = frozenset(
+    "owner seller merchant shop store manager management developer company business".split()
 )
 _OTHER_UNLESS_ALONE = frozenset({"product", "item", "user", "customer", "hotel"})
+_LAST_RESORT = ("response", "responses", "answer", "description")
+"""Names of the review in a survey, and of something else beside a better candidate."""
 
 
 def name_key(name: str) -> str:
@@ -41,12 +45,14 @@ def is_named(name: str, wanted: str) -> bool:
 def review_rank(name: str) -> int:
     """How plainly a name means the review: from 3 for ``review text`` to -1 for ``title``."""
     words = set(name_key(name).split())
-    if words & _OTHER:
+    if words == {"review", "description"}:
+        return 3
+    if words & _OTHER or (words & _SELLER and not words & {"review", "reviews", "feedback"}):
         return -1
     if words & _BODY:
         return 3 if words & _REVIEW else 2
     if words & _REVIEW:
-        return 2 if words & {"review", "reviews"} else 1
+        return 2 if words & {"review", "reviews"} and not words & _SELLER else 1
     return -1 if words and words <= _OTHER_UNLESS_ALONE else 0
 
 
@@ -126,6 +132,9 @@ def _evident_column(names: Sequence[str], sample: Sequence[Mapping[str, Any]], s
         candidates = [name for name in candidates if best == 0 and (words[name] or 0) >= 2]
     if len(candidates) > 1:
         candidates = [name for name in candidates if (words[name] or 0) > 1] or candidates
+    if not candidates:
+        prose = (name for name in ranks if (words[name] or 0) >= 2)
+        candidates = [name for name in prose if name_key(name) in _LAST_RESORT]
     if not candidates:
         candidates = [name for name in ranks if ranks[name] >= 0] if len(names) > 1 else list(names)
     if len(candidates) != 1:

@@ -96,8 +96,11 @@ class Counts:
             self._offer(term, _example(graph, word))
             if lexicon == "aspects":
                 self._count_phrase(view, word)
-            elif lexicon == "opinions" and word not in view.terms["opinions"]:
-                self._count_polarity(view, word, targets.get(word, set()))
+            # "Too" makes a complaint of any word, so it tells nothing about this one.
+            new = lexicon == "opinions" and word not in view.terms["opinions"]
+            if new and not _has(view, word, "excess"):
+                self._count_ties(view, word)
+                self._count_context(view, word, targets.get(word, set()))
 
     def _count_phrase(self, view: View, word: int) -> None:
         graph = view.graph
@@ -108,46 +111,39 @@ class Counts:
             self.phrases[graph.term[word], phrase] += 1
             self._offer(("aspects", phrase), _example(graph, word))
 
-    def _count_polarity(self, view: View, word: int, aspects: set[str]) -> None:
+    def _count_ties(self, view: View, word: int) -> None:
         graph = view.graph
-
-        def sign(word: int) -> int:
-            negators = (
-                c
-                for c in graph.children[word]
-                if c in view.terms["negators"] or "Polarity=Neg" in graph.feats[c]
-            )
-            return -1 if any(True for _ in negators) else 1
-
-        if any(child in view.terms["excess"] for child in graph.children[word]):
-            return  # a complaint, whatever the word
         first = graph.head[word] if graph.relation(word) == "conj" else word
-        for other in (first, *graph.dependents(first, "conj")):
+        for other in {first, *graph.dependents(first, "conj")} - {word}:
             later = max(word, other)
-            if (
-                other != word
-                and graph.upos[other] == graph.upos[word]
-                and not graph.dependents(later, "nsubj")
-            ):
-                turns = any(child in view.terms["contrasts"] for child in graph.children[later])
-                self.ties[
-                    Tie(
-                        graph.term[word],
-                        graph.term[other],
-                        sign(word) * sign(other) * (-1 if turns else 1),
-                    )
-                ] += 1
+            if graph.upos[other] == graph.upos[word] and not graph.dependents(later, "nsubj"):
+                turn = -1 if _has(view, later, "contrasts") else 1
+                sign = turn * _sign(view, word) * _sign(view, other)
+                self.ties[Tie(graph.term[word], graph.term[other], sign)] += 1
+
+    def _count_context(self, view: View, word: int, aspects: set[str]) -> None:
+        """The other opinions of the sentence, or else of the review, vote if they all agree."""
+        graph = view.graph
+        sentence = graph.sentence_of[word]
         others = [
-            link for link in graph.links[OPINIONS] if link.opinion and word not in link.opinion
+            (x.opinion, x.polarity)
+            for x in graph.links[OPINIONS]
+            if x.opinion and word not in x.opinion
         ]
-        near = [
-            link for link in others if link.opinion and link.opinion.head in graph.sentence_of[word]
-        ]
-        signs = {_SIGNS.get(link.polarity or "", 0) for link in near or others} - {0}
-        contrast = any(w in view.terms["contrasts"] for w in graph.sentence_of[word])
-        if len(signs) == 1 and not contrast:
-            vote = signs.pop() * sign(word)
+        near = [(span, polarity) for span, polarity in others if span.head in sentence]
+        signs = {_SIGNS.get(polarity or "", 0) for _, polarity in near or others} - {0}
+        if len(signs) == 1 and not any(other in view.terms["contrasts"] for other in sentence):
+            vote = signs.pop() * _sign(view, word)
             self.votes.update((graph.term[word], aspect, vote) for aspect in ("", *aspects))
+
+
+def _has(view: View, word: int, lexicon: str) -> bool:
+    return any(child in view.terms[lexicon] for child in view.graph.children[word])
+
+
+def _sign(view: View, word: int) -> int:
+    marked = any("Polarity=Neg" in view.graph.feats[child] for child in view.graph.children[word])
+    return -1 if marked or _has(view, word, "negators") else 1
 
 
 def _example(graph: Graph, word: int) -> tuple[int, str]:

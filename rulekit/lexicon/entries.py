@@ -71,6 +71,7 @@ class Lexicon:
     def __init__(self, sources: Iterable[Source] = ()) -> None:
         self._entries: dict[str, list[Entry]] = {}
         self._longest: dict[str, int] = {}
+        self._second_words: set[str] = set()
         for source in sorted(sources, key=lambda source: (-source.rank, source.origin)):
             for entry in source.read():
                 term = normalise(entry.term)
@@ -78,6 +79,7 @@ class Lexicon:
                 self._entries.setdefault(term, []).append(entry)
                 if " " in term:
                     first, *rest = term.split()
+                    self._second_words.add(rest[0])
                     # "Non-existent" is one word and "well-made" three.
                     for opener in (first, f"{first}-{rest[0]}"):
                         self._longest[opener] = max(self._longest.get(opener, 0), len(rest) + 1)
@@ -126,15 +128,20 @@ class Lexicon:
     def find(self, graph: Graph) -> dict[int, Found]:
         """Every term in a graph, under the index of its head word. The longest phrase wins."""
         found: dict[int, Found] = {}
-        known, openers = self._entries, self._longest
+        known, openers, seconds = self._entries, self._longest, self._second_words
         covered = 0
-        forms, wanted = graph.folded, self._first_words
-        if wanted.isdisjoint(forms) and wanted.isdisjoint(graph.term):
+        forms, terms, wanted = graph.folded, graph.term, self._first_words
+        if wanted.isdisjoint(forms) and wanted.isdisjoint(terms):
             return found
-        for word, (form, term) in enumerate(zip(forms, graph.term, strict=True)):
-            if word < covered or not (form in wanted or term in wanted):
+        pairs = enumerate(zip(forms, terms, strict=True))
+        for word in [word for word, (form, term) in pairs if form in wanted or term in wanted]:
+            if word < covered:
                 continue
-            if (term in openers or form in openers) and (phrase := self._phrase(graph, word)):
+            form, term, after = forms[word], terms[word], min(word + 1, len(forms) - 1)
+            may_open = (term in openers or form in openers) and (
+                forms[after] in seconds or terms[after] in seconds or "-" in form + forms[after]
+            )
+            if may_open and (phrase := self._phrase(graph, word)):
                 covered = phrase.span.stop
                 if phrase.entries:
                     found[phrase.span.head] = phrase

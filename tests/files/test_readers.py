@@ -97,6 +97,8 @@ def test_rows_are_numbered_across_files_folders_and_globs(write, tmp_path):
     [
         "Product Name,Review Title,Review Text,URL,Seller Reply",
         "product,title,body,link,response",
+        "Product,Title,Description,Link,Shop comment",
+        "product_name,review_title,review_description,url,seller_response",
         "productName,summary,reviewText,url,ownerResponseText",
         "Item,Headline,What did you think?,Link,Our answer",
     ],
