@@ -29,6 +29,7 @@ def as_spacy(pattern: Pattern, deprels: Collection[str]) -> Iterator[list[dict[s
                     tests[node.name]["POS"] = {"IN": list(test.values)}
         rows = [{"RIGHT_ID": edges[0].source, "RIGHT_ATTRS": tests[edges[0].source]}]
         for edge, step in zip(edges, steps, strict=True):
+            assert isinstance(step, Step), "spaCy has no paths"
             if step.relations:
                 labels = [d for d in deprels if d.partition(":")[0] in step.relations]
                 tests[edge.source if step.up else edge.target]["DEP"] = {"IN": labels}

@@ -40,6 +40,25 @@ def rules_pipeline():
 
 
 @pytest.fixture
+def counting(pipeline):
+    """A plugin with the parser "counting", which notes each text that it parses."""
+
+    class Counting(rulekit.Parser):
+        def __init__(self):
+            self.parsed = []
+
+        def parse(self, texts):
+            self.parsed.extend(texts)
+            return [graph.bare() for graph in pipeline.parser.parse(texts)]
+
+        @rulekit.hookimpl
+        def rulekit_parsers(self):
+            return {"counting": lambda context: self}
+
+    return Counting()
+
+
+@pytest.fixture
 def write(tmp_path):
     def write(name, content):
         file = tmp_path / name

@@ -58,9 +58,8 @@ def diff(
     if (not before and not after) or (alone and not (before and after)):
         raise RulekitError("give rules with --before or --after; with --alone, give both.")
     key = "only_rules" if alone else "rules"
-    old, new = (
-        Pipeline(make_context(**settings | {key: paths}), [OPINIONS]) for paths in (before, after)
-    )
+    sides: list[dict[str, Any]] = [settings | {key: paths} for paths in (before, after)]
+    old, new = (Pipeline(make_context(**side), [OPINIONS]) for side in sides)
     files = Inputs(inputs, options, old.context.plugins)
     for batch in batches(tracked(Parses(old.context)(files, workers), files, "comparing")):
         for results in zip(old.process(batch), new.process(batch), strict=True):

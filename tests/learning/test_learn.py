@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulekit
-from rulekit import Parser, hookimpl
 
 CORPUS = [
     *["The gasket is sturdy.", "The gasket is sleek and angular.", "It has an angular flange."] * 3,
@@ -95,25 +94,15 @@ def test_the_order_of_rows_makes_no_difference(tmp_path_factory, shuffled):
     assert learned[0] == learned[1]
 
 
-def test_extract_learn_parses_once_and_equals_the_two_steps(corpus, tmp_path, pipeline):
-    parsed = []
-
-    class Counting(Parser):
-        def parse(self, texts):
-            parsed.extend(texts)
-            return [graph.bare() for graph in pipeline.parser.parse(texts)]
-
-        @hookimpl
-        def rulekit_parsers(self):
-            return {"counting": lambda context: self}
-
+def test_extract_learn_parses_once_and_equals_the_two_steps(corpus, tmp_path, counting):
+    parsed = counting.parsed
     rulekit.extract(
         corpus,
         tmp_path / "one.jsonl",
         learn=True,
         preset="rules",
         parser="counting",
-        plugins=[Counting()],
+        plugins=[counting],
     )
     assert parsed == CORPUS
     rulekit.learn(corpus, tmp_path / "out")

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from rulekit import Parser, hookimpl
 from rulekit.tools.comparing import diff, score
 from rulekit.tools.explain import explain
 from rulekit.tools.search import search
@@ -65,22 +64,11 @@ def test_search_gives_a_concordance_and_counts(write, cli):
     )
 
 
-def test_only_new_text_is_parsed_until_the_cache_is_cleared(write, cli, pipeline):
-    parsed = []
-
-    class Counting(Parser):
-        def parse(self, texts):
-            parsed.extend(texts)
-            return [graph.bare() for graph in pipeline.parser.parse(texts)]
-
-        @hookimpl
-        def rulekit_parsers(self):
-            return {"counting": lambda context: self}
+def test_only_new_text_is_parsed_until_the_cache_is_cleared(write, cli, counting):
+    parsed = counting.parsed
 
     def run(pattern, text):
-        return search(
-            pattern, write("in.txt", text), parser="counting", plugins=[Counting()]
-        ).matches
+        return search(pattern, write("in.txt", text), parser="counting", plugins=[counting]).matches
 
     assert (run("A [lemma=lid]", CORPUS), run("A [lemma=strap]", CORPUS), len(parsed)) == (2, 1, 3)
     assert (run("A [lemma=lid]", CORPUS + "A lid."), parsed[3:]) == (3, ["A lid."])
