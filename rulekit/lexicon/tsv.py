@@ -59,8 +59,9 @@ def read_rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     for at, (_, line) in enumerate(lines[:10]):
         delimiter = max("\t;,", key=line.count)
         header = [name.casefold() for name in _cells(line, delimiter)]
-        header = ["term" if name in ("word", "phrase") else name for name in header]
-        if "term" in header and (len(header) > 1 or not at):
+        if len(header) > 1 or not at:  # alone on a later line, "word" is a term
+            header = ["term" if name in ("word", "phrase") else name for name in header]
+        if "term" in header:
             lines = lines[at + 1 :]
             break
     else:

@@ -55,6 +55,16 @@ def test_published_formats(write, name, content, score):
     assert entries(write(name, content)) == [("zappy", score)]
 
 
+@pytest.mark.parametrize(
+    "content", ["My words\nterm\nlid\nword\n", "word\nlid\nword\n", "lid\nword\n"]
+)
+def test_a_single_column_keeps_its_terms_and_drops_its_title_and_header(write, content):
+    assert Lexicons(read_lexicons(write("parts.tsv", content))).get("parts").terms() == [
+        "lid",
+        "word",
+    ]
+
+
 def test_a_users_entry_outranks_the_model_and_the_bundled_words(write, triplets):
     words = write(
         "mine.tsv", "term\tpolarity\taspect\nnoisy\tpositive\thorn\nflimsy\tnone\nblue\tnegative\n"
