@@ -155,13 +155,9 @@ def fit_fusion(
     """
     say(f"Fitting the fusion on {len(reviews):,} texts.")
     context = Context(replace(context.settings, preset="default"), context.plugins)
-    scoring = Pipeline(context, [SYNTAX, *sorted(layers := context.scored_layers)])
-    inputs = [
-        Review(
-            result.text,
-            graph=None if result.graph is None else result.graph.bare(layers),
-            layers=layers,
-        )
+    scoring = Pipeline(context, [SYNTAX, *sorted(context.scored_layers)])
+    scored = [
+        (result.text, None if result.graph is None else result.graph.bare(scoring.goals))
         for result in scoring.pipe(review.text for review in reviews)
     ]
     fitted = {}
@@ -171,9 +167,11 @@ def fit_fusion(
         settings = replace(context.settings, preset=preset, min_confidence=None)
         pipeline = Pipeline(Context(settings, context.plugins), [OPINIONS])
         if pipeline.stage(FusionStage).layers:
-            kept = [replace(review, layers=pipeline.context.scored_layers) for review in inputs]
+            # A preset must be fitted without the scores that it will not have.
+            layers = pipeline.context.scored_layers
+            inputs = [Review(text, graph=graph, layers=layers) for text, graph in scored]
             start = prior or Weights.of(pipeline.context)
-            fitted[preset] = asdict(_Fit(pipeline, reviews, kept, start).weights())
+            fitted[preset] = asdict(_Fit(pipeline, reviews, inputs, start).weights())
     if not fitted:
         raise RulekitError("there is no rule or scorer to weigh. Give --rules or --model.")
     return fitted

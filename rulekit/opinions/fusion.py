@@ -14,6 +14,7 @@ from rulekit.pipeline.parts import Context, Stage
 _UNFITTED = 0.5
 """The confidence of a rule, and the threshold for a scorer, where no weights were fitted."""
 _HALVES = 0.15
+"""The confidence at which a pair replaces its aspect and opinion, each reported alone."""
 _SCORES = {"positive": 0.46, "negative": -0.46}
 _SOURCE_ORDER = {"rule": 0, "lexicon": 1}
 
