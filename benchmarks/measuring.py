@@ -75,3 +75,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     click.echo(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for row in rows:
         click.echo(f"| {' | '.join(map(str, row))} |")
+
+
+def trained(folder: Path, *arguments: object) -> Path:
+    """The model in a folder, after ``rulekit train`` if it is not there yet."""
+    if not (folder / "manifest.json").exists():
+        began = time.perf_counter()
+        subprocess.run([*RULEKIT, "train", *map(str, arguments), "-o", folder], check=True)
+        click.echo(f"Trained {folder.name} in {time.perf_counter() - began:.0f} s.", err=True)
+    return folder

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rulekit.batch.commands import parse as parse
     from rulekit.evaluation.evaluate import evaluate as evaluate
     from rulekit.files.inputs import read_reviews as read_reviews
+    from rulekit.files.results import read_results as read_results
     from rulekit.graph import Graph as Graph
     from rulekit.learning.learn import learn as learn
     from rulekit.pipeline.loading import load as load
@@ -18,9 +19,13 @@ if TYPE_CHECKING:
     from rulekit.pipeline.parts import Parser as Parser
     from rulekit.pipeline.parts import Stage as Stage
     from rulekit.pipeline.pipeline import Pipeline as Pipeline
+    from rulekit.records import Comparison as Comparison
     from rulekit.records import Opinion as Opinion
     from rulekit.records import Result as Result
     from rulekit.records import Review as Review
+    from rulekit.summary.commands import compare as compare
+    from rulekit.summary.commands import group as group
+    from rulekit.summary.commands import report as report
 
 # Imported on first use, so that `rulekit --help` loads none of them.
 _MODULES = {
@@ -28,6 +33,10 @@ _MODULES = {
     "parse": "batch.commands",
     "evaluate": "evaluation.evaluate",
     "read_reviews": "files.inputs",
+    "read_results": "files.results",
+    "compare": "summary.commands",
+    "group": "summary.commands",
+    "report": "summary.commands",
     "Graph": "graph",
     "learn": "learning.learn",
     "load": "pipeline.loading",
@@ -35,6 +44,7 @@ _MODULES = {
     "Parser": "pipeline.parts",
     "Stage": "pipeline.parts",
     "Pipeline": "pipeline.pipeline",
+    "Comparison": "records",
     "Opinion": "records",
     "Result": "records",
     "Review": "records",

@@ -29,7 +29,7 @@ def rulekit_stages(context: Context) -> list[Stage]:
 
     by_encoder = {model.encoder: model for model in context.models if model.encoder}
     stages: list[Stage] = [EncoderStage(context, model) for model in by_encoder.values()]
-    if context.settings.preset != "learned":
+    if context.settings.preset != "learned" and (context.wants_rules or not context.splitter):
         stages += [RuleStage(context), PhraseStage(context)]
     return [*stages, FusionStage(context)]
 
@@ -38,6 +38,8 @@ def rulekit_stages(context: Context) -> list[Stage]:
 def rulekit_predicates() -> dict[str, Predicate]:
     return {
         "first": lambda graph, word: word == graph.sentence_of[word].start,
+        "comparative": lambda graph, word: graph.degree(word) == "Cmp",
+        "superlative": lambda graph, word: graph.degree(word) == "Sup",
         "in_question": lambda graph, word: "?" in graph.form[graph.sentence_of[word][-1]],
     }
 

@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 _MOST_LISTED = 25
@@ -21,3 +22,17 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
         return f"{message}: none is available"
     more = ", ..." if len(names) > _MOST_LISTED else ""
     return f"{message}: choose from {', '.join(names[:_MOST_LISTED])}{more}"
+
+
+@contextmanager
+def needing_extra(extra: str, job: str, modules: Collection[str]) -> Iterator[None]:
+    """Around imports of an extra's modules: says how to install one that is missing."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in modules:
+            raise
+        raise RulekitError(
+            f"{job} needs the '{extra}' extra: pip install 'rulekit-opinions[{extra}]', "
+            f"or pip install '.[{extra}]' in a checkout."
+        ) from error

@@ -27,6 +27,11 @@ hookimpl = pluggy.HookimplMarker("rulekit")
 
 
 @hookspec
+def rulekit_options() -> Mapping[str, object]:
+    """The plugin's settings with their defaults. A run's are in ``context.options[NAME]``."""
+
+
+@hookspec
 def rulekit_parsers() -> Mapping[str, Callable[[Context], Parser]]:
     """Parsers, by the name that ``--parser`` takes."""
 

@@ -4,11 +4,22 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from rulekit.graph import Evidence, Graph, Link, Polarity, Span
-from rulekit.opinions.layers import OPINIONS, SENTIMENT
+from rulekit.graph import (
+    ComparisonType,
+    Direction,
+    Evidence,
+    Graph,
+    Link,
+    Polarity,
+    Rating,
+    Ratings,
+    Relation,
+    Span,
+)
+from rulekit.opinions.layers import CLASSIFIED, COMPARISONS, OPINIONS, RATINGS, SENTIMENT
 
 
 @dataclass
@@ -63,11 +74,47 @@ class Opinion:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """What was compared with what, and on what. ``direction`` is the subject's."""
+
+    type: ComparisonType
+    subject: Phrase | None
+    object: Phrase | None
+    feature: Phrase | None
+    comparing_word: Phrase
+    direction: Direction
+    preferred: Phrase | None
+    confidence: float = 1.0
+    evidence: tuple[Evidence, ...] = ()
+
+    @classmethod
+    def of(cls, graph: Graph, relation: Relation) -> Comparison:
+        subject, other, feature, preferred = (
+            Phrase.of(graph, span) if span else None
+            for span in (*relation.roles(), relation.preferred)
+        )
+        word, direction = Phrase.of(graph, relation.word), relation.direction or "different"
+        rest = relation.confidence, relation.evidence
+        return cls(relation.type, subject, other, feature, word, direction, preferred, *rest)
+
+
+def _plain(finding: Opinion | Comparison) -> dict[str, Any]:
+    values = {k: dict(vars(v)) if isinstance(v, Phrase) else v for k, v in vars(finding).items()}
+    return values | {"evidence": [item._asdict() for item in finding.evidence]}
+
+
+def _typed(finding: Mapping[str, Any]) -> dict[str, Any]:
+    values = {k: Phrase(**v) if isinstance(v, dict) else v for k, v in finding.items()}
+    return values | {"evidence": tuple(Evidence(**item) for item in finding["evidence"])}
+
+
+@dataclass(frozen=True)
 class Sentiment:
-    """The review as a whole."""
+    """The review as a whole. A trained classifier gives its own labels, with a confidence."""
 
     label: str = "neutral"
     score: float = 0.0
+    confidence: float | None = None
 
 
 @dataclass
@@ -82,8 +129,9 @@ class Result:
     text: str
     fields: dict[str, Any] = field(default_factory=dict)
     opinions: list[Opinion] = field(default_factory=list)
-    comparisons: list[Any] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
     sentiment: Sentiment = Sentiment()
+    ratings: Ratings | None = None
     language: str | None = None
     error: str | None = None
     conllu: str | None = field(default=None, repr=False)
@@ -93,28 +141,26 @@ class Result:
         """Take the findings from a graph that has been through the stages."""
         self.graph = graph
         self.opinions = [Opinion.of(graph, link) for link in graph.links.get(OPINIONS, ())]
-        if label := graph.labels.get(SENTIMENT):
-            self.sentiment = Sentiment(label.value, label.score)
+        self.comparisons = [Comparison.of(graph, r) for r in graph.relations.get(COMPARISONS, ())]
+        self.ratings = graph.ratings.get(RATINGS)
+        if label := graph.labels.get(CLASSIFIED) or graph.labels.get(SENTIMENT):
+            self.sentiment = Sentiment(label.value, label.score, label.confidence)
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""
-        opinions = [
-            vars(opinion)
-            | {
-                "aspect": opinion.aspect and dict(vars(opinion.aspect)),
-                "opinion": opinion.opinion and dict(vars(opinion.opinion)),
-                "evidence": [item._asdict() for item in opinion.evidence],
-            }
-            for opinion in self.opinions
-        ]
-        optional = {"language": self.language, "error": self.error, "conllu": self.conllu}
+        optional = {
+            "ratings": self.ratings and asdict(self.ratings),
+            "language": self.language,
+            "error": self.error,
+            "conllu": self.conllu,
+        }
         return {
             "id": self.id,
             "text": self.text,
             "fields": self.fields,
-            "opinions": opinions,
-            "comparisons": self.comparisons,
-            "sentiment": dict(vars(self.sentiment)),
+            "opinions": list(map(_plain, self.opinions)),
+            "comparisons": list(map(_plain, self.comparisons)),
+            "sentiment": {k: v for k, v in vars(self.sentiment).items() if v is not None},
         } | {name: value for name, value in optional.items() if value is not None}
 
     def to_json(self) -> bytes:
@@ -123,21 +169,20 @@ class Result:
         # Half an emoji has no UTF-8 form; its backslash escape is also its JSON escape.
         return line.encode(errors="backslashreplace") + b"\n"
 
+    def _repr_html_(self) -> str:
+        from rulekit.summary.notebook import as_html
+
+        return as_html(self)
+
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Result:
         """The reverse of ``to_dict``."""
-        opinions = [
-            Opinion(
-                item["aspect"] and Phrase(**item["aspect"]),
-                item["opinion"] and Phrase(**item["opinion"]),
-                item["polarity"],
-                item["score"],
-                item["negated"],
-                item["confidence"],
-                tuple(Evidence(**evidence) for evidence in item["evidence"]),
-            )
-            for item in record["opinions"]
-        ]
-        return cls(
-            **{**record, "opinions": opinions, "sentiment": Sentiment(**record["sentiment"])}
-        )
+        typed: dict[str, Any] = {
+            "opinions": [Opinion(**_typed(item)) for item in record["opinions"]],
+            "comparisons": [Comparison(**_typed(item)) for item in record["comparisons"]],
+            "sentiment": Sentiment(**record["sentiment"]),
+        }
+        if ratings := record.get("ratings"):
+            aspects = {name: Rating(**rating) for name, rating in ratings["aspects"].items()}
+            typed["ratings"] = Ratings(ratings["overall"], aspects)
+        return cls(**{**record, **typed})

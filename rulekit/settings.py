@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -28,18 +28,20 @@ class Settings:
     model: tuple[Path, ...] = ()
     stanza_dir: Path | None = None
     min_confidence: float | None = None
+    disable_plugin: tuple[str, ...] = ()
+    plugin_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Settings:
         """Check settings as a user gives them: one path or name may stand for a list of one."""
-        names = [field.name for field in fields(cls)]
+        names = [setting.name for setting in fields(cls)]
         checked: dict[str, Any] = {}
         for name, value in values.items():
             if name not in names:
                 raise RulekitError(unknown("setting", name, names))
             if value is None:
                 continue
-            if name in (*PATH_SETTINGS, "disable_rule"):
+            if name in (*PATH_SETTINGS, "disable_rule", "disable_plugin"):
                 items = [value] if isinstance(value, str | os.PathLike) else value
                 value = tuple(map(Path if name in PATH_SETTINGS else str, items))
             checked[name] = Path(value) if name == "stanza_dir" else value

@@ -25,6 +25,10 @@ def rulekit_stages(context: Context) -> list[Stage]:
     model = context.model(*KINDS)
     if model is None or context.settings.preset == "rules":
         return []
+    if model.encoder is None:
+        from rulekit_bilstm.static.stage import StaticScorerStage
+
+        return [StaticScorerStage(model)]
     from rulekit_bilstm.stage import ScorerStage
 
     return [ScorerStage(model)]

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from rulekit.cli.options import PARSING, RULES, shared
-from rulekit.cli.training import given, network_options, train_extra, training_command
+from rulekit.cli.options import PARSING, PATH, RULES, given, shared
+from rulekit.cli.training import dictionary_option, network_options, train_extra, training_command
 
 
 def _train(kind: str, options: dict[str, Any]) -> None:
@@ -34,13 +34,26 @@ def triplets(**options: Any) -> None:
 @click.command()
 @training_command
 @network_options
+@click.option("--embeddings", type=PATH, help="Read these word vectors, and no encoder.")
+@dictionary_option
+@click.option("--wordnet", type=PATH, metavar="FILE", help="Synsets in --lang, one a line.")
+@click.option("--train-lang", metavar="CODE", help="DATA's language, if it is the other one.")
+@click.option("--tags", type=click.Choice(["bio", "io"]), help="[default: bio]")
+@click.option("--architecture", type=click.Choice(["A1", "A2", "A3"]), help="[default: A3]")
+@click.option(
+    "--translate/--no-translate",
+    default=None,
+    help="Give an unknown word its translation's vector.",
+)
 @shared(*PARSING, *RULES)
 def aspects(**options: Any) -> None:
     """Train the scorers of aspects and their polarity alone.
 
-    Opinion words then come from the rules.
+    In English, opinion words then come from the rules. In another language it fine-tunes a
+    multilingual encoder, needs no parser, and DATA may be in English.
 
     \b
     rulekit train aspects Laptop_Train_v2.xml -o model
+    rulekit train aspects hindi.xml --lang hi --embeddings vectors -o model
     """
     _train("aspects", options)

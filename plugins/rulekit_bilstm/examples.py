@@ -41,7 +41,7 @@ def examples(
     for window, facts in zip(windows, features.facts(graph, windows), strict=True):
         targets = []
         for label in review.labels:
-            aspect, opinion = (_extent(graph, window, span) for span in label[:2])
+            aspect, opinion = (extent_in(graph, window, span) for span in label[:2])
             polarity = POLARITIES.index(label.polarity) if label.polarity else NO_POLARITY
             if label.opinion and not opinion:
                 polarity = NO_POLARITY  # what shows it lies in another window
@@ -51,7 +51,8 @@ def examples(
         yield Example(words, facts, targets, review.has_opinions, review.loose)
 
 
-def _extent(graph: Graph, window: range, span: Offsets | None) -> Extent | None:
+def extent_in(graph: Graph, window: range, span: Offsets | None) -> Extent | None:
+    """The part of a span that lies in a window."""
     words = (
         [word - window.start for word in graph.words_at(*span) if word in window] if span else []
     )

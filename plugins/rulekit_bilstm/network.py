@@ -5,32 +5,11 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from rulekit.graph import POLARITIES
+from rulekit.training.layers import BiLSTM
 from rulekit_bilstm.decoding import LONGEST_SPAN
 from rulekit_bilstm.features import PAIR_FEATURES
 
 _WORD, _FEATURE, _STATE, _SPAN, _PAIR = 160, 32, 256, 96, 192
-
-
-class BiLSTM(nn.Module):
-    """Reverses each row within its length, which is as exact as packing and much faster."""
-
-    def __init__(self, inputs: int, hidden: int) -> None:
-        super().__init__()
-        self.ahead = nn.LSTM(inputs, hidden, batch_first=True)
-        self.back = nn.LSTM(inputs, hidden, batch_first=True)
-
-    def forward(self, rows: Tensor, lengths: Tensor | None) -> Tensor:
-        position = torch.arange(rows.shape[1], device=rows.device)
-
-        def flip(values: Tensor) -> Tensor:
-            if lengths is None:
-                return values.flip(1)
-            order = torch.where(
-                position < lengths[:, None], lengths[:, None] - 1 - position, position
-            )
-            return values.gather(1, order[..., None].expand_as(values))
-
-        return torch.cat([self.ahead(rows)[0], flip(self.back(flip(rows))[0])], -1)
 
 
 class Tagger(nn.Module):

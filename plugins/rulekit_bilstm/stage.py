@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from rulekit import Stage
 from rulekit.encoding import vector_layer
 from rulekit.graph import POLARITIES, Evidence, Graph, Link, Scores, Span
+from rulekit.linear import softmax
 from rulekit.models import Model
 from rulekit.opinions.layers import GIVEN
 from rulekit.pipeline.parts import SYNTAX, WORDS
@@ -75,15 +76,8 @@ class ScorerStage(Stage):
         states: NDArray[np.float32],
         chances: NDArray[np.float32],
     ) -> Iterator[Link]:
-        aspects = best_spans(chances[..., ASPECT])
+        aspects = with_given(best_spans(chances[..., ASPECT]), graph, window)
         opinions = best_spans(chances[..., OPINION]) if self._model.kind == "triplets" else {}
-        given = [
-            (span.start - window.start, min(span.stop, window.stop) - window.start - 1)
-            for span in graph.spans.get(GIVEN, ())
-            if span.start in window
-        ]
-        aspects = {a: p for a, p in aspects.items() if not any(overlap(a, g) for g in given)}
-        aspects |= dict.fromkeys(given, 1.0)
         if not aspects and not opinions:
             return
         pairs = [(aspect, opinion) for aspect in (None, *aspects) for opinion in opinions]
@@ -104,9 +98,20 @@ class ScorerStage(Stage):
         ):
             chance *= opinions[opinion] * (aspects[aspect] if aspect else 1)
             if chance >= _LEAST_CONFIDENCE and not overlap(aspect, opinion):
-                yield _link(spans[aspect], spans[opinion], chance, logits)
+                yield scored_link(spans[aspect], spans[opinion], chance, logits)
         for (aspect, chance), logits in zip(aspects.items(), outputs[1], strict=False):
-            yield _link(spans[aspect], None, chance, logits)
+            yield scored_link(spans[aspect], None, chance, logits)
+
+
+def with_given(aspects: dict[Extent, float], graph: Graph, window: range) -> dict[Extent, float]:
+    """A window's aspects, with those that the caller names in place of any that they touch."""
+    given = [
+        (span.start - window.start, min(span.stop, window.stop) - window.start - 1)
+        for span in graph.spans.get(GIVEN, ())
+        if span.start in window
+    ]
+    found = {a: p for a, p in aspects.items() if not any(overlap(a, g) for g in given)}
+    return found | dict.fromkeys(given, 1.0)
 
 
 def _rule_out(graph: Graph, window: range, chances: NDArray[np.float32]) -> None:
@@ -119,10 +124,9 @@ def _rule_out(graph: Graph, window: range, chances: NDArray[np.float32]) -> None
             chances[at, 0, OPINION] = 0
 
 
-def _link(
+def scored_link(
     aspect: Span | None, opinion: Span | None, confidence: float, logits: NDArray[np.float32]
 ) -> Link:
-    odds = np.exp(logits - logits.max())
-    score = float((odds[0] - odds[1]) / odds.sum())
-    polarity = POLARITIES[int(odds.argmax())]
+    chances = softmax(logits)
+    score, polarity = float(chances[0] - chances[1]), POLARITIES[int(chances.argmax())]
     return Link(aspect, opinion, (EVIDENCE,), polarity, score, confidence=confidence)

@@ -13,6 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from rulekit.graph import POLARITIES
+from rulekit.training.layers import lengths_of
 from rulekit.training.loop import Task
 from rulekit_bilstm.decoding import ASPECT, LONGEST_SPAN, OPINION, best_spans, overlap, sigmoid
 from rulekit_bilstm.examples import NO_POLARITY, Example, Target
@@ -77,8 +78,7 @@ class ScorerTask(Task[Example]):
         features = pad_sequence([torch.from_numpy(e.facts.words) for e in batch], batch_first=True)
         if self.training:  # so that the scorers still work where the parse or lexicon fails them
             features = features * (torch.rand(*features.shape[:2], 1) > 0.15)
-        lengths = torch.tensor([len(example.words) for example in batch])
-        return self.tagger(vectors, features.to(vectors.device), lengths.to(vectors.device))  # type: ignore[no-any-return]
+        return self.tagger(vectors, features.to(vectors.device), lengths_of(batch, vectors))  # type: ignore[no-any-return]
 
     def loss(self, vectors: Tensor, batch: Sequence[Example]) -> Tensor:
         states, logits = self._tag(vectors, batch)

@@ -9,6 +9,7 @@ import torch
 from tqdm import tqdm
 
 from rulekit import Context, Pipeline, RulekitError
+from rulekit.encoding.pieces import Pieces
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Labelled, gold_files, read_gold
 from rulekit.gold.pooling import merge_repeats, without
@@ -16,10 +17,9 @@ from rulekit.messages import say
 from rulekit.models import Model
 from rulekit.opinions.fitting import fit_fusion
 from rulekit.opinions.weights import FILE
-from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.parts import SYNTAX
-from rulekit.training.encoders import FrozenEncoder, TunedEncoder, WordEncoder
-from rulekit.training.folders import training_into
+from rulekit.pipeline.loading import training_context
+from rulekit.training.encoders import MULTILINGUAL, FrozenEncoder, PieceEncoder, TunedEncoder
+from rulekit.training.folders import Workplace, training_into
 from rulekit.training.loop import Schedule, fit
 from rulekit.training.splits import hold_out, split_files
 from rulekit_bilstm import KINDS
@@ -27,6 +27,8 @@ from rulekit_bilstm.examples import Example, examples
 from rulekit_bilstm.features import FOLDER, Features
 from rulekit_bilstm.saving import freeze_features, save_scorers, start_from
 from rulekit_bilstm.task import ScorerTask
+
+_STATIC = ("embeddings", "dictionary", "wordnet", "train_lang", "tags", "architecture", "translate")
 
 
 def train_scorers(
@@ -36,52 +38,72 @@ def train_scorers(
     kind: str = "triplets",
     dev: Paths = (),
     encoder: str | None = None,
-    epochs: int = 15,
+    epochs: int | None = None,
     **settings: Any,
 ) -> dict[str, float]:
-    """Train the scorers, refit the fusion, write a folder for ``--model``, and return dev F1.
+    """Train the scorers, refit the fusion, write a folder for ``--model``, and return dev scores.
 
     Without ``encoder``, training goes on from the scorers in force and leaves their encoder as it
-    is. The other keywords are those of ``rulekit.load``.
+    is; where there are none, it fine-tunes a multilingual one. With ``embeddings`` it reads static
+    vectors, and takes the fields of ``StaticOptions``. The other keywords are ``rulekit.load``'s.
     """
-    context = make_context(**settings)
-    base = None if encoder else context.model(*KINDS)
-    if not (encoder or base):
+    static = {name: settings.pop(name) for name in _STATIC if name in settings}
+    if static and (encoder or kind != "aspects" or "embeddings" not in static):
         raise RulekitError(
-            f"there is no bundled encoder for language '{context.settings.lang}'. Name one with "
-            "--encoder, such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
+            "--dictionary, --wordnet, --train-lang, --tags, --architecture and --no-translate go "
+            "with --embeddings, which is for 'train aspects' without --encoder."
         )
-    train, development = _read(as_paths(data), as_paths(dev), kind)
-    if not base and not any(review.has_opinions for review in train):
-        kind = "aspects"
-    parsing = Pipeline(context, goals=())
+    context = training_context(**settings)
+    reviews = _read(as_paths(data), as_paths(dev), kind)
     with training_into(Path(output)) as work:
         torch.manual_seed(1)
-        words: WordEncoder
-        if base:
-            shipped = context.encoder(base)
-            words = FrozenEncoder(shipped, carried=shipped.model in context.own_models)
+        lang = context.settings.lang
+        if static:
+            from rulekit_bilstm.static.training import StaticOptions, train_static
+
+            scores = train_static(context, reviews, work, StaticOptions(**static), epochs or 15)
+            model = Model(work.staging, kind, lang, None, "words")
         else:
-            words = TunedEncoder(str(encoder))
-        features = freeze_features(
-            context.lexicons, work.staging, SYNTAX in parsing.parser.provides
-        )
-        corpus, held = (_examples(part, parsing, features, words) for part in (train, development))
-        task = ScorerTask(words.width, features.width, [(corpus, 1.0)], held)
-        warm = base is not None and Features(base.file(FOLDER)).width == features.width
-        if base and warm:
-            start_from(task, base)
-        # Wide encoders fall apart at the rate that suits a narrow one.
-        rate = 1e-4 if words.width < 512 else 4e-5
-        schedule = Schedule(epochs, 4, 400, rate, head_rate=5e-4 if warm else 2e-3)
-        scores = fit(words, [task], schedule, work.checkpoint)
-        save_scorers(task, work.staging)
-        model = Model(work.staging, kind, context.settings.lang, words.save(work.staging))
+            scores, model = _on_encoder(context, reviews, work, kind, encoder, epochs)
         model.save()
         trained = replace(context.settings, model=(model.folder, *context.settings.model))
-        model.write_json(FILE, fit_fusion(Context(trained, context.plugins), development))
+        foreign = static.get("train_lang", lang) != lang
+        fusion = {} if foreign else fit_fusion(Context(trained, context.plugins), reviews[1])
+        model.write_json(FILE, fusion)
     say(f"Wrote {output}. Use it with --model {output}.")
     return scores
+
+
+def _on_encoder(
+    context: Context,
+    reviews: tuple[list[Labelled], list[Labelled]],
+    work: Workplace,
+    kind: str,
+    encoder: str | None,
+    epochs: int | None,
+) -> tuple[dict[str, float], Model]:
+    base = None if encoder else context.model(*KINDS)
+    base = base if base and base.encoder else None
+    if not base and not any(review.has_opinions for review in reviews[0]):
+        kind = "aspects"
+    parsing = Pipeline(context, goals=())
+    words: PieceEncoder
+    if base:
+        shipped = context.encoder(base)
+        words = FrozenEncoder(shipped, carried=shipped.model in context.own_models)
+    else:
+        words = TunedEncoder(encoder or MULTILINGUAL)
+    features = freeze_features(context.lexicons, work.staging, not context.splitter)
+    corpus, held = (_examples(part, parsing, features, words.pieces) for part in reviews)
+    task = ScorerTask(words.width, features.width, [(corpus, 1.0)], held)
+    warm = base is not None and Features(base.file(FOLDER)).width == features.width
+    if base and warm:
+        start_from(task, base)
+    schedule = Schedule(epochs or (15 if base else 8), 4, 400, words.rate, 5e-4 if warm else 2e-3)
+    scores = fit(words, [task], schedule, work.checkpoint)
+    save_scorers(task, work.staging)
+    lang = context.settings.lang
+    return scores, Model(work.staging, kind, lang, words.save(work.staging), context.splitter)
 
 
 def _read(data: list[Path], dev: list[Path], kind: str) -> tuple[list[Labelled], list[Labelled]]:
@@ -100,7 +122,7 @@ def _aspects_only(review: Labelled) -> Labelled:
 
 
 def _examples(
-    reviews: list[Labelled], parsing: Pipeline, features: Features, encoder: WordEncoder
+    reviews: list[Labelled], parsing: Pipeline, features: Features, pieces: Pieces
 ) -> list[Example]:
     results: Iterable[Any] = parsing.pipe(review.text for review in reviews)
     made: list[Example] = []
@@ -108,5 +130,5 @@ def _examples(
     for review, result in zip(shown, results, strict=True):
         if result.error:
             raise RulekitError(f"{review.place}: {result.error}")
-        made += examples(review, result.graph, features, encoder.pieces)
+        made += examples(review, result.graph, features, pieces)
     return made

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from rulekit.cli.options import shared
-from rulekit.cli.training import given, network_options, train_extra, training_command
+from rulekit.cli.options import given, shared
+from rulekit.cli.training import network_options, train_extra, training_command
 
 
 @click.command()

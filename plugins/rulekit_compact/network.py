@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from torch.nn.utils.rnn import pad_sequence
 
 from rulekit.encoding.pieces import Pieces
-from rulekit.training.encoders import WordEncoder
+from rulekit.training.encoders import PieceEncoder
 from rulekit.training.loop import Task
 from rulekit_compact.treebank import Passage, Tree, inventory, passages
 
@@ -61,7 +61,7 @@ class ParserTask(Task[Passage]):
     """The part of the treebank that an epoch covers."""
 
     def __init__(
-        self, encoder: WordEncoder, train: Sequence[list[Tree]], development: Sequence[list[Tree]]
+        self, encoder: PieceEncoder, train: Sequence[list[Tree]], development: Sequence[list[Tree]]
     ) -> None:
         super().__init__()
         self.tags, self.relations = inventory(train)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from vaderSentiment.vaderSentiment import (
     C_INCR,
@@ -14,20 +13,11 @@ from vaderSentiment.vaderSentiment import (
 
 from rulekit.engine.view import View
 from rulekit.graph import ROOT, Evidence, Link, Polarity, Span
-from rulekit.lexicon.entries import BUNDLED, USER
-from rulekit_vader.scope import Scope
+from rulekit.opinions.priors import USUAL, Prior, prior_of
+from rulekit.opinions.scope import Scope
 
-_USUAL = 2.0
-_STATED: dict[Polarity | None, float] = {"positive": _USUAL, "negative": -_USUAL}
+_STATED: dict[Polarity | None, float] = {"positive": USUAL, "negative": -USUAL}
 _BEFORE_BUT, _AFTER_BUT = 0.5, 1.5
-
-
-class Prior(NamedTuple):
-    """A word's valence before the grammar acts on it, from -4 to 4."""
-
-    valence: float
-    evidence: tuple[Evidence, ...] = ()
-    own: bool = False
 
 
 def polarity_of(score: float) -> Polarity:
@@ -56,7 +46,7 @@ class Reader:
         entry = self._view.lexicons.get("opinions").removal(self._graph, head)
         if entry and link.opinion and not link.binding:
             return replace(link, polarity=None, evidence=(entry.evidence,), binding=True)
-        prior = self._prior(span, link.aspect) if link.opinion else None
+        prior = prior_of(self._view, span, link.aspect) if link.opinion else None
         if stated and (link.binding or not (prior and prior.own)):
             prior = Prior(_STATED.get(stated, 0.0), own=link.binding)
         if prior is None and link.opinion:
@@ -66,7 +56,7 @@ class Reader:
         excess = scope.modifiers(head, "excess") if link.opinion else []
         idiom = self._view.terms["opinions"].get(head)  # "too good" is praise
         if excess := [word for word in excess if not (idiom and word in idiom.span)]:
-            valence, evidence = -max(abs(valence or 0), _USUAL), evidence + _cue("excess")
+            valence, evidence = -max(abs(valence or 0), USUAL), evidence + _cue("excess")
         # A scorer's span may hold the negator already.
         negators = scope.negators(idiom.span if idiom else Span(head, head + 1, head))
         if valence and scope.modifiers(head, "diminishers") and not negators:
@@ -74,7 +64,7 @@ class Reader:
         negated = len(negators) % 2 == 1
         mood = scope.mood(head) if link.opinion else "asserted"
         if mood == "wished":
-            valence, evidence = _USUAL * N_SCALAR, evidence + _cue("wish")
+            valence, evidence = USUAL * N_SCALAR, evidence + _cue("wish")
         elif mood == "unasserted":
             valence, evidence = None, _cue("unasserted")
         elif valence is not None:
@@ -94,48 +84,6 @@ class Reader:
             binding=bool(prior and prior.own and polarity),
         )
 
-    def _prior(self, span: Span, aspect: Span | None) -> Prior | None:
-        terms = self._view.terms
-        words = [span.head, *range(span.start, span.stop)]
-        entries = next((terms["opinions"][w].entries for w in words if w in terms["opinions"]), [])
-        names = self._names(aspect)
-        options = [
-            (
-                (entry.rank, 2 * bool(entry.aspects)),
-                Prior(
-                    entry.score,
-                    (entry.evidence, *_cue("aspect") * bool(entry.aspects)),
-                    entry.rank == USER,
-                ),
-            )
-            for entry in entries
-            if entry.score is not None
-            and (not entry.aspects or not entry.aspects.isdisjoint(names))
-        ]
-        size = terms["magnitudes"].get(span.head)
-        amount = next(
-            (e for name in names for e in self._view.lexicons.get("quantities").entries(name)), None
-        )
-        if size and amount:
-            sign = (size.entries[0].score or 0) * (amount.score or 0)
-            rank = max(size.entries[0].rank, amount.rank, BUNDLED)
-            evidence = (size.entries[0].evidence, amount.evidence)
-            options.append(
-                ((rank, 1), Prior(_USUAL * ((sign > 0) - (sign < 0)), evidence, rank == USER))
-            )
-        return max(options, key=lambda option: option[0])[1] if options else None
-
-    def _names(self, aspect: Span | None) -> list[str]:
-        """The ways to name an aspect, the most telling first: "battery life", "life", "battery"."""
-        if aspect is None:
-            return []
-        terms = self._graph.term
-        endings = [
-            " ".join(terms[first : aspect.stop]) for first in range(aspect.start, aspect.stop)
-        ]
-        written = self._graph.text_of(aspect).casefold()
-        return [written, *endings, *reversed(terms[aspect.start : aspect.stop])]
-
     def _inherited(self, word: int, aspect: Span | None) -> Prior | None:
         """Words joined by "and" share their polarity, and "but" reverses it."""
         graph = self._graph
@@ -144,7 +92,7 @@ class Reader:
             return None
         for other in sorted((first, *graph.dependents(first, "conj")), key=lambda w: abs(w - word)):
             span = Span(other, other + 1, other)
-            prior = self._prior(span, aspect)
+            prior = prior_of(self._view, span, aspect)
             later = max(other, word)
             if prior and prior.valence and not graph.dependents(later, "nsubj"):
                 flips = len(self._scope.negators(span)) + len(

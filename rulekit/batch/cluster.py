@@ -17,16 +17,14 @@ from uuid import uuid4
 
 from rulekit.batch.identity import files_of
 from rulekit.batch.workers import Submit, Task
-from rulekit.errors import RulekitError
+from rulekit.errors import RulekitError, needing_extra
 from rulekit.pipeline.parts import Context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Review
 from rulekit.settings import PATH_SETTINGS
 
-try:
+with needing_extra("cluster", "--cluster", ["distributed"]):
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-except ImportError as missing:
-    raise RulekitError("--cluster needs the 'cluster' extra: pip install '.[cluster]'") from missing
 
 _PATIENCE = 60
 

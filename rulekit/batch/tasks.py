@@ -3,20 +3,47 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from rulekit.graph import Graph, to_conllu
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Result, Review
 
+_SHORT, _MOST_REMEMBERED = 200, 20_000
+_remembered: WeakKeyDictionary[Pipeline, dict[str, Result]] = WeakKeyDictionary()
+
 
 def results_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[Result]:
-    """The results, without their graphs."""
-    return [replace(result, graph=None) for result in pipeline.process(batch)]
+    """The results, without their graphs. A short text that repeats is done once."""
+    known = _remembered.setdefault(pipeline, {})
+    if len(known) > _MOST_REMEMBERED:
+        known.clear()
+    keys = [
+        at if r.graph is not None or r.error or r.aspects or len(r.text) > _SHORT else r.text
+        for at, r in enumerate(batch)
+    ]
+    fresh = {key: review for key, review in zip(keys, batch, strict=True) if key not in known}
+    done = {
+        key: replace(r, graph=None)
+        for key, r in zip(fresh, pipeline.process(list(fresh.values())), strict=True)
+    }
+    known |= {key: result for key, result in done.items() if isinstance(key, str)}
+    results = (known[key] if isinstance(key, str) else done[key] for key in keys)
+    return [
+        replace(
+            result,
+            id=review.id or "",
+            fields=review.fields,
+            opinions=list(result.opinions),
+            comparisons=list(result.comparisons),
+        )
+        for result, review in zip(results, batch, strict=True)
+    ]
 
 
 def lines_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[bytes]:
     """The results as JSON Lines."""
-    return [result.to_json() for result in pipeline.process(batch)]
+    return [result.to_json() for result in results_of(pipeline, batch)]
 
 
 def lines_with_parses(pipeline: Pipeline, batch: Sequence[Review]) -> list[bytes]:
@@ -24,7 +51,11 @@ def lines_with_parses(pipeline: Pipeline, batch: Sequence[Review]) -> list[bytes
     results = pipeline.process(batch)
     for result in results:
         record = result.to_dict()
-        noted = [name for name in ("fields", "error", "language") if record.get(name)]
+        noted = [
+            name
+            for name in ("fields", "error", "language", "comparisons", "ratings")
+            if record.get(name)
+        ]
         noted += ["opinions", "sentiment"] if pipeline.goals else []
         comments = {name: json.dumps(record[name]) for name in noted}
         result.conllu = to_conllu(result.graph or Graph(result.text), result.id, comments)

@@ -89,11 +89,12 @@ def learn(**options: Any) -> None:
 @click.command()
 @click.argument("gold", nargs=-1, required=True, type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
-@shared(*FINDING, "learn", "workers")
+@shared(*FINDING, "learn", "workers", "text_column", "label_column")
 def evaluate(gold: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Score extraction against labels, by character offsets.
 
-    GOLD is SemEval XML, an ASTE, DMASTE, OATS or ACOS file, or corrected output of extract.
+    GOLD is SemEval XML, an ASTE, DMASTE, OATS or ACOS file, or corrected output of extract;
+    a corpus of comparisons; or, for a sentiment model, a table of texts and labels.
 
     \b
     rulekit evaluate corrected.csv --preset rules

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from rulekit.batch import collect_seldom
-from rulekit.cli import extraction, rules, training
+from rulekit.cli import extraction, plugins, rules, summaries, training
 from rulekit.errors import RulekitError
 from rulekit.messages import logger
 from rulekit.pipeline.plugins import Plugins
@@ -38,16 +38,24 @@ class _Commands(click.Group):
             raise click.ClickException(f"{place}{error.strerror or error}.") from error
 
 
-def make_cli(plugins: Plugins) -> click.Group:
+def make_cli(installed: Plugins) -> click.Group:
     """The command, with those of the plugins."""
     cli = _Commands(
         "rulekit",
-        [*extraction.COMMANDS, rules.rules, rules.workbench, training.train],
+        [
+            *extraction.COMMANDS,
+            *summaries.COMMANDS,
+            rules.rules,
+            rules.workbench,
+            training.train,
+            plugins.plugins,
+            plugins.schema,
+        ],
         help="Read reviews, and say what was praised or criticised, in which words, and why.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     click.version_option(package_name="rulekit-opinions", prog_name="rulekit")(cli)
-    plugins.call("commands", cli=cli)
+    installed.answers("commands", cli=cli)
     return cli
 
 
@@ -58,7 +66,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logger.setLevel(logging.INFO)
     collect_seldom()
     try:
-        cli = make_cli(Plugins())
+        cli = make_cli(Plugins(tolerant=True))  # a run reports a broken plugin, unless it is off
     except RulekitError as error:
         sys.exit(f"Error: {error}")
     cli.main(arguments, "rulekit")

@@ -12,7 +12,7 @@ from rulekit.settings import PRESETS
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 CONFIG = Path("rulekit.toml")
-_FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "stanza_dir")
+_FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "stanza_dir", "groups")
 
 
 def _option(name: str, text: str, metavar: str | None = None, **more: Any) -> Any:
@@ -28,13 +28,17 @@ _OPTIONS = {
         "text-column", "The column with the reviews; a.b for nested JSON.", "NAME"
     ),
     "id_column": _option("id-column", "The column with ids. [default: id, if any]", "NAME"),
-    "keep": _option("keep", "A column to carry into the output.", "NAME", multiple=True),
+    "label_column": _option("label-column", "The column with the labels or stars.", "NAME"),
+    "keep": _option(
+        "keep", "A column to carry into the output; '*' for all.", "NAME", multiple=True
+    ),
     "encoding": _option("encoding", "If not UTF-8, UTF-16 or Windows-1252.", "NAME"),
     "input_format": _option("input-format", "Such as csv, if the suffix does not say.", "NAME"),
     "lang": _option("lang", "The language of the reviews. [default: en]", "CODE"),
     "parser": _option("parser", "compact, stanza, words, or a plugin's.", "NAME"),
     "stanza_dir": _option("stanza-dir", "A folder of Stanza models.", "DIR", type=PATH),
     "model": _paths("model", "A model to use in place of the bundled one of its kind.", "DIR"),
+    "disable_plugin": _option("disable-plugin", "A plugin to leave out.", "NAME", multiple=True),
     "preset": _option("preset", "Which sources find opinions.", type=click.Choice(PRESETS)),
     "rules": _paths("rules", "Rules to add; one with a bundled rule's id replaces it."),
     "only_rules": _paths("only-rules", "Rules to use in place of all the bundled ones."),
@@ -43,12 +47,15 @@ _OPTIONS = {
     "min_confidence": _option(
         "min-confidence", "Keep the opinions that are this sure.", "P", type=click.FloatRange(0, 1)
     ),
+    "groups": _option(
+        "groups", "Aspect groups, as 'rulekit group' writes them.", "FILE", type=PATH
+    ),
     "learn": _option("learn", "First learn terms from all the reviews.", is_flag=True),
     "workers": _option("workers", "Processes. [default: all cores]", "N", type=click.IntRange(1)),
     "cluster": _option("cluster", "Run on this Dask scheduler.", "ADDRESS"),
 }
 READING = ("text_column", "id_column", "keep", "encoding", "input_format")
-PARSING = ("lang", "parser", "stanza_dir", "model")
+PARSING = ("lang", "parser", "stanza_dir", "model", "disable_plugin")
 RULES = ("rules", "only_rules", "disable_rule", "lexicon")
 FINDING = (*PARSING, "preset", *RULES, "min_confidence")
 RUNNING = ("workers", "cluster")
@@ -67,6 +74,8 @@ def shared(*names: str) -> Callable[[Command], Command]:
             expose_value=False,
             callback=_read_config,
         )(command)
+        if "disable_plugin" in names:  # these are set only by the file's [plugins.NAME] tables
+            command = click.option("--plugin-options", type=click.UNPROCESSED, hidden=True)(command)
         for name in reversed(names):
             command = _OPTIONS[name](command)
         return command
@@ -87,7 +96,11 @@ def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> N
     except tomllib.TOMLDecodeError as error:
         raise RulekitError(f"{file} is not valid TOML: {error}") from error
     several = {option.name: option.multiple for option in ctx.command.params}
-    ctx.default_map = defaults = {}
+    defaults: dict[str, Any] = {}
+    ctx.default_map = defaults
+    tables = written.pop("plugins", {})
+    if not (isinstance(tables, dict) and all(isinstance(t, dict) for t in tables.values())):
+        raise RulekitError(f"{file}: write a plugin's settings under [plugins.NAME]")
     for key, value in written.items():
         name = key.replace("-", "_")
         if name not in _OPTIONS:
@@ -98,6 +111,12 @@ def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> N
         if name in several and not several[name] and len(values) != 1:
             raise RulekitError(f"{file}: '{key}' takes one value")
         defaults[name] = values if several.get(name, True) else values[0]
+    enabled = {name: table.pop("enabled", True) for name, table in tables.items()}
+    if not all(isinstance(value, bool) for value in enabled.values()):
+        raise RulekitError(f"{file}: a plugin's 'enabled' is true or false")
+    off = [name for name in enabled if not enabled[name]]
+    defaults["disable_plugin"] = [*defaults.get("disable_plugin", ()), *off]
+    defaults["plugin_options"] = tables
 
 
 inputs_argument = click.argument("inputs", nargs=-1, required=True, type=PATH, metavar="INPUT...")
@@ -108,3 +127,8 @@ def output_option(
     text: str, metavar: str = "FILE", required: bool = False
 ) -> Callable[[Command], Command]:
     return click.option("-o", "--output", type=PATH, metavar=metavar, help=text, required=required)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user set, so that the rest keep the function's defaults."""
+    return {name: value for name, value in options.items() if value not in (None, ())}

@@ -1,15 +1,14 @@
 """``rulekit train``. Plugins add their own kinds of model to this group."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 import click
 
 from rulekit.cli.options import PARSING, PATH, RULES, Command, output_option, shared
-from rulekit.errors import RulekitError
+from rulekit.errors import needing_extra
 
-_EXTRA = ("onnx", "torch", "transformers")
+_EXTRA = ("gensim", "onnx", "sklearn", "thot", "torch", "transformers")
 
 
 @click.group()
@@ -34,20 +33,14 @@ def network_options(command: Command) -> Command:
     return command
 
 
-@contextmanager
-def train_extra() -> Iterator[None]:
-    """Around the import of training code: says how to install what it lacks."""
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _EXTRA:
-            raise
-        raise RulekitError("training needs the 'train' extra: pip install '.[train]'") from error
+dictionary_option = click.option(
+    "--dictionary", type=PATH, multiple=True, metavar="FILE", help="Words with their translations."
+)
 
 
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that the user set, so that the rest keep the function's defaults."""
-    return {name: value for name, value in options.items() if value is not None}
+def train_extra() -> AbstractContextManager[None]:
+    """Around training code: says how to install what it lacks."""
+    return needing_extra("train", "training", _EXTRA)
 
 
 @train.command()

@@ -1,13 +1,15 @@
 """The encoder at run time."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE, vector_layer
+from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE, hurried, vector_layer
 from rulekit.encoding.pieces import Pieces
 from rulekit.graph import Evidence, Graph, Vectors
 from rulekit.models import Model
@@ -31,11 +33,20 @@ class Encoder:
     def pieces(self) -> Pieces:
         return Pieces(Tokenizer.from_file(str(self.model.file(TOKENIZER_FILE))))
 
+    @cached_property
+    def _spread(self) -> Any:
+        """The same network on a few threads, unless the process is told to keep to one."""
+        import loky
+
+        threads = 1 if os.environ.get("OMP_NUM_THREADS") == "1" else min(loky.cpu_count(), 4)
+        return self._session if threads == 1 else self.model.session(ENCODER_FILE, threads)
+
     def encode(self, words: Sequence[str]) -> NDArray[np.float32]:
         """The vectors of one window's words."""
         encoded = self.pieces.encode(words)._asdict()
         inputs = {name: np.array(column, np.int64) for name, column in encoded.items()}
-        vectors: NDArray[np.float32] = self._session.run(None, inputs)[0]
+        session = self._spread if hurried.get() else self._session
+        vectors: NDArray[np.float32] = session.run(None, inputs)[0]
         return vectors
 
     def windows(self, graph: Graph) -> list[range]:

@@ -5,10 +5,18 @@ from dataclasses import replace
 from functools import cached_property
 
 from rulekit.engine.propagation import Engine, Match
+from rulekit.engine.relations import relations_of, vetoed_words
 from rulekit.engine.view import View
 from rulekit.graph import Evidence, Graph, Link, Span
 from rulekit.lexicon.entries import USER
-from rulekit.opinions.layers import MATCHES, SET_POLARITIES, VETOES
+from rulekit.opinions.layers import (
+    MATCHES,
+    NEVER_COMPARING,
+    NOT_COMPARING,
+    RULE_RELATIONS,
+    SET_POLARITIES,
+    VETOES,
+)
 from rulekit.pipeline.parts import SYNTAX, Context, Stage
 from rulekit.rules.rule import Action
 
@@ -20,7 +28,7 @@ class RuleStage(Stage):
 
     name = "rules"
     needs = frozenset({SYNTAX})
-    provides = frozenset(_LAYERS.values())
+    provides = frozenset({*_LAYERS.values(), RULE_RELATIONS, NOT_COMPARING, NEVER_COMPARING})
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -47,7 +55,11 @@ class RuleStage(Stage):
         for graph in graphs:
             view = View(graph, self._context.lexicons)
             found: dict[str, dict[object, Link]] = {kind: {} for kind in _LAYERS}
-            for match in self.engine.run(view):
+            matches = self.engine.run(view)
+            graph.relations[RULE_RELATIONS] = relations_of(matches)
+            graph.spans[NOT_COMPARING] = vetoed_words(matches, own=False)
+            graph.spans[NEVER_COMPARING] = vetoed_words(matches, own=True)
+            for match in matches:
                 for action in match.compiled.rule.actions:
                     if link := self._link(view, match, action):
                         key = link.aspect, link.opinion, link.polarity, link.binding

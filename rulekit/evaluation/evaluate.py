@@ -7,12 +7,16 @@ from dataclasses import dataclass, field
 from operator import eq
 from typing import Any
 
-from rulekit.evaluation.comparison import as_gold, aspect_polarity, overlapping, touch
-from rulekit.evaluation.metrics import Counts, calibration_error
+from rulekit.evaluation.comparisons import ComparisonScores
+from rulekit.evaluation.matching import as_gold, aspect_polarity, overlapping, touch
+from rulekit.evaluation.metrics import Counts, LabelScores, calibration_error, table
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Labelled, Offsets, read_gold
+from rulekit.gold.columns import LABEL_NAMES, read_column
+from rulekit.gold.comparisons import comparison_files, read_comparisons, reader_for
 from rulekit.graph import Graph
 from rulekit.lexicon import normalise
+from rulekit.opinions.layers import CLASSIFIED
 from rulekit.pipeline.loading import load
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Result, Review
@@ -67,10 +71,7 @@ class Evaluation:
             **self.counts,
             "distinct aspects": Counts(len(found & gold), len(found), len(gold)),
         }
-        scores: dict[str, Any] = {
-            name: {"precision": c.precision, "recall": c.recall, "f1": c.f1, **vars(c)}
-            for name, c in counts.items()
-        }
+        scores: dict[str, Any] = {name: count.to_dict() for name, count in counts.items()}
         scores["polarity accuracy, found aspects"] = self.polarity_found.recall
         if self.polarity_given.gold:
             scores["polarity accuracy, gold aspects"] = self.polarity_given.recall
@@ -83,17 +84,7 @@ class Evaluation:
         }
 
     def __str__(self) -> str:
-        lines = [f"{'':34}precision  recall     F1   found    gold"]
-        for name, value in self.to_dict().items():
-            if isinstance(value, dict):
-                shares = (100 * value[key] for key in ("precision", "recall", "f1"))
-                row = "{:9.1f}{:8.1f}{:7.1f}{found:8}{gold:8}".format(*shares, **value)
-            elif isinstance(value, int):
-                row = f"{value:9}"
-            else:
-                row = f"{value:9.3f}" if name == "calibration error" else f"{100 * value:9.1f}"
-            lines.append(f"{name:34}{row}")
-        return "\n".join(lines)
+        return table(self.to_dict())
 
 
 def _count_polarity(
@@ -143,8 +134,29 @@ def score(
 
 
 def evaluate(
-    gold: Paths, *, learn: bool = False, workers: int | None = None, **settings: Any
-) -> Evaluation:
-    """Score the pipeline that ``load(**settings)`` gives on files of labels."""
-    reviews = read_gold(as_paths(gold))
-    return score(load(**settings), reviews, workers, learn=learn)
+    gold: Paths,
+    *,
+    learn: bool = False,
+    workers: int | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    **settings: Any,
+) -> Evaluation | ComparisonScores | LabelScores:
+    """Score the pipeline that ``load(**settings)`` gives on whatever the files label.
+
+    With a sentiment model or a ``label_column``, that is each review's sentiment.
+    """
+    paths, pipeline = as_paths(gold), load(**settings)
+    if label_column or CLASSIFIED in pipeline.layers:
+        rows = read_column(paths, LABEL_NAMES, text_column, label_column)
+        found = pipeline.pipe((text for text, _ in rows), workers=workers)
+        return LabelScores.of([result.sentiment.label for result in found], [r[1] for r in rows])
+    compared = [file for path in paths for file in comparison_files(path)]
+    if any(map(reader_for, compared)):
+        texts, comparisons = read_comparisons(compared), ComparisonScores()
+        results = pipeline.pipe((text.text for text in texts), workers=workers)
+        for text, result in zip(texts, results, strict=True):
+            comparisons.add(text, result.comparisons)
+        return comparisons
+    reviews = read_gold(paths)
+    return score(pipeline, reviews, workers, learn=learn)

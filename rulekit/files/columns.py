@@ -92,7 +92,11 @@ def reviews_from(
     ids = [name for name in names if name_key(name) in ("id", "review id")][:1]
     if options.id_column:
         ids = [find_column(options.id_column, names, source, "--id-column")]
-    kept = {name: find_column(name, names, source, "--keep") for name in options.keep}
+    kept = {
+        name: find_column(name, names, source, "--keep") for name in options.keep if name != "*"
+    }
+    if "*" in options.keep:
+        kept |= {name: name for name in names if name not in (text, *ids, *kept.values())}
     for row in chain(sample, rows):
         value, error = row.get(text), row.get(ERROR)
         if isinstance(value, list | dict):

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Which columns to take, and how to read a file whose name or bytes do not say."""
+    """Which columns to take, and how to read a file whose name or bytes do not say.
+
+    ``keep`` may be ``*`` for every column but the review's and the id's.
+    """
 
     text_column: str | None = None
     id_column: str | None = None

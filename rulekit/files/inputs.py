@@ -96,9 +96,14 @@ def read_options(settings: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**given, keep=(keep,) if isinstance(keep, str) else tuple(keep))
 
 
+def input_files(path: Path) -> list[Path]:
+    """The files of reviews that a path stands for."""
+    return Inputs(path, ReadOptions(), Plugins(tolerant=True)).files
+
+
 def read_reviews(paths: Paths, **options: Any) -> Iterable[Review]:
     """Read reviews as the commands do. The options are the fields of ``ReadOptions``."""
     reading = read_options(options)
     for name in options:
         raise RulekitError(unknown("option", name, ReadOptions.__dataclass_fields__))
-    return Inputs(paths, reading, Plugins())
+    return Inputs(paths, reading, Plugins(tolerant=True))

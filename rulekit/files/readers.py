@@ -28,7 +28,7 @@ def _workbook(file: Path, options: ReadOptions) -> Iterator[Review]:
 
 
 def _no_columns(file: Path, options: ReadOptions) -> None:
-    for name in options.keep:
+    for name in set(options.keep) - {"*"}:
         raise RulekitError(
             f"{file} has no columns, so '{name}' cannot be kept. If it is a table, say so with "
             "--input-format."
@@ -122,24 +122,23 @@ def _list_of_rows(events: Iterator[Any], options: ReadOptions) -> tuple[str, lis
     return "", seen
 
 
-def _parquet(file: Path, options: ReadOptions) -> Iterator[Review]:
+def parquet_rows(file: Path) -> Iterator[dict[str, Any]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    def rows() -> Iterator[dict[str, Any]]:
-        with open_bytes(file) as stream:
-            try:
-                table = pq.ParquetFile(BytesIO(stream.read()) if file == STDIN else stream)
-                for batch in table.iter_batches(1024):
-                    for row in map(_flat, batch.to_pylist()):
-                        if any(value is not None for value in row.values()):
-                            yield {
-                                name: None if cell != cell else cell for name, cell in row.items()
-                            }
-            except pa.ArrowException as error:
-                raise RulekitError(f"{file} is not a readable Parquet file: {error}") from error
+    with open_bytes(file) as stream:
+        try:
+            table = pq.ParquetFile(BytesIO(stream.read()) if file == STDIN else stream)
+            for batch in table.iter_batches(1024):
+                for row in map(_flat, batch.to_pylist()):
+                    if any(value is not None for value in row.values()):
+                        yield {name: None if cell != cell else cell for name, cell in row.items()}
+        except pa.ArrowException as error:
+            raise RulekitError(f"{file} is not a readable Parquet file: {error}") from error
 
-    return reviews_from(rows(), options, str(file))
+
+def _parquet(file: Path, options: ReadOptions) -> Iterator[Review]:
+    return reviews_from(parquet_rows(file), options, str(file))
 
 
 def _semeval(file: Path, options: ReadOptions) -> Iterator[Review]:

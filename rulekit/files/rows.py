@@ -25,11 +25,16 @@ COLUMNS: dict[str, type] = {
     "text": str,
     "language": str,
     "error": str,
+    "comparisons": str,
+    "ratings": str,
 }
 
 
 def opinion_rows(results: Iterable[Result]) -> tuple[list[str], Iterator[list[Any]]]:
-    """The header and the rows. A review with no opinion has one row; kept fields come last."""
+    """The header and the rows. A review with no opinion has one row; kept fields come last.
+
+    Comparisons and ratings stand as JSON in a review's first row.
+    """
     results = iter(results)
     first = next(results, None)
     kept = list(first.fields) if first else []
@@ -44,9 +49,12 @@ def opinion_rows(results: Iterable[Result]) -> tuple[list[str], Iterator[list[An
             judged = not (result.error or result.language)
             overall = [sentiment.label, sentiment.score] if judged else [None, None]
             rest = [*overall, result.text, result.language, result.error]
-            rest += [_field(result.fields.get(name)) for name in kept]
+            fields = [_field(result.fields.get(name)) for name in kept]
+            record = result.to_dict() if result.comparisons or result.ratings else {}
+            once = [_field(record.get(name) or None) for name in ("comparisons", "ratings")]
             for cells in map(_cells, result.opinions) if result.opinions else [[None] * 11]:
-                yield [result.id, *cells, *rest]
+                yield [result.id, *cells, *rest, *once, *fields]
+                once = [None, None]
 
     return header, rows()
 

@@ -13,12 +13,16 @@ from rulekit.files.formats import Writer
 from rulekit.records import Result
 
 _COLOURS = {"positive": "green", "negative": "red", "conflict": "yellow"}
-_WIDTHS = {"id": 6, "aspect": 16, "opinion": 16, "polarity": 8, "conf": 4}
+_WIDTHS = {"id": 6, "aspect": 16, "opinion": 16, "polarity": 9, "conf": 4}
 
 
 def printable(text: str) -> Text:
     """Users' text, with no markup read into it and no control character left to act."""
     return Text("".join(c if c.isprintable() else " " for c in text))
+
+
+def _whole(result: Result) -> str:
+    return f"no opinion; sentiment {result.sentiment.label}"
 
 
 def _write(results: Iterable[Result], stream: BinaryIO) -> None:
@@ -42,10 +46,18 @@ def _write(results: Iterable[Result], stream: BinaryIO) -> None:
                     f"{opinion.confidence:.2f}",
                     printable(", ".join(item.name for item in opinion.evidence)),
                 )
+            for comparison in result.comparisons:
+                spans = (comparison.subject, comparison.comparing_word, comparison.object)
+                subject, word, other = (span.text if span else "-" for span in spans)
+                table.add_row(
+                    *map(printable, (result.id, subject, word, comparison.direction)),
+                    f"{comparison.confidence:.2f}",
+                    printable(f"compared with {other}" if comparison.object else comparison.type),
+                )
             if not result.opinions:
                 note = result.error or (result.language and f"in language '{result.language}'")
                 table.add_row(
-                    printable(result.id), "-", "-", "", "", printable(note or "no opinion")
+                    printable(result.id), "-", "-", "", "", printable(note or _whole(result))
                 )
         console.print(table)
         first = False

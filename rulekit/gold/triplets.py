@@ -37,7 +37,10 @@ def _span(text: str, label: str | Sequence[int]) -> Stated | None:
 
 
 def read_triplets(file: Path) -> Iterator[Labelled]:
-    """``text####labels``, with token indexes (ASTE; DMASTE adds a field) or with words (OATS)."""
+    """``text####labels``, with token indexes (ASTE; DMASTE adds a field) or with words (OATS).
+
+    M-ABSA has words too, and a category in place of the opinion.
+    """
     lines = _lines(file)
     start = "".join(line for _, line in lines[:50])
     if "##" in start and "####[" not in start and re.search(r"\[[+-]\d\]|\[t\]", start):
@@ -48,15 +51,17 @@ def read_triplets(file: Path) -> Iterator[Labelled]:
             text, written, *more = re.split(r"####(?=\[)|(?<=\])####", line)
             labels = ast.literal_eval(written.strip())
             quadruples = any(len(label) == 4 for label in labels)
+            named = any(len(label) == 3 and isinstance(label[1], str) for label in labels)
+            opinions = ("NULL" if named else label[3 if quadruples else 1] for label in labels)
             stated = [
-                (_span(text, label[0]), _span(text, label[3 if quadruples else 1]), str(label[2]))
-                for label in labels
+                (_span(text, label[0]), _span(text, opinion), str(label[2]))
+                for label, opinion in zip(labels, opinions, strict=True)
             ]
         except (ValueError, SyntaxError, TypeError, IndexError):
             example = "Good strap####[([1], [0], 'POS')]"
             raise RulekitError(f"{place}: expected a line such as {example}") from None
         placed, problems = place_all(text, stated)
-        yield Labelled(text, placed, place, loose=bool(more) or quadruples, misaligned=problems)
+        yield Labelled(text, placed, place, not named, bool(more) or quadruples, problems)
 
 
 def read_acos(file: Path) -> Iterator[Labelled]:

@@ -170,3 +170,10 @@ def _row(graph: Graph, word: int, first: int, misc: str) -> str:
     tags = [graph.lemma[word], graph.upos[word], graph.xpos[word], graph.feats[word]]
     edge = ["_" if graph.deprel[word] == "_" else head, graph.deprel[word]]
     return "\t".join([str(word - first + 1), graph.form[word], *tags, *edge, "_", misc])
+
+
+def graph_from_conllu(text: str, source: str = "CoNLL-U") -> Graph:
+    """One review from typed CoNLL-U, in which spaces may part the fields and lines be indented."""
+    lines = [x.strip() if "\t" in x else "\t".join(x.split()) for x in text.split("\n")]
+    lines = [x.replace("\t", " ") if x.startswith("#") else x for x in lines]
+    return next(read_conllu(["# newdoc", *lines], source), (None, Graph("")))[1]

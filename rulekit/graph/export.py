@@ -1,15 +1,20 @@
 """A graph with all its layers as a networkx graph."""
 
+import json
+import re
+from dataclasses import asdict
 from typing import Any
 
 import networkx as nx
 
-from rulekit.graph.layers import Span
+from rulekit.graph.layers import ROLES, Span
 from rulekit.graph.model import COLUMNS, ROOT, Graph
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_networkx(graph: Graph) -> nx.MultiDiGraph:
-    """Edges have a ``kind``: ``dependency``, ``word`` (span to word) or ``link``.
+    """Edges have a ``kind``: ``dependency``, ``word`` (span to word), ``link`` or a role.
 
     A link runs from its opinion to its aspect; one with a single end is a loop on that end.
     """
@@ -47,4 +52,31 @@ def to_networkx(graph: Graph) -> nx.MultiDiGraph:
                 confidence=link.confidence,
                 evidence=link.evidence,
             )
+    for layer, relations in graph.relations.items():
+        for relation in relations:
+            word = add(layer, relation.word)
+            result.nodes[word].update(type=relation.type, direction=relation.direction)
+            for role, filler in zip(ROLES, relation.roles(), strict=True):
+                if filler:
+                    result.add_edge(word, add(layer, filler), kind=role, evidence=relation.evidence)
     return result
+
+
+def write_graphml(graph: nx.Graph, file: Any) -> None:
+    """Write to a path or a stream. Nested values become JSON, and vectors are dropped."""
+
+    def text(value: object) -> str:
+        return _NOT_XML.sub(
+            "\ufffd", value if isinstance(value, str) else json.dumps(value, default=asdict)
+        )
+
+    def plain(values: dict[str, Any]) -> dict[str, Any]:
+        kept = {k: v for k, v in values.items() if v is not None and not hasattr(v, "shape")}
+        return {k: v if isinstance(v, int | float) else text(v) for k, v in kept.items()}
+
+    copy = type(graph)(**plain(graph.graph))
+    copy.add_nodes_from((text(node), plain(values)) for node, values in graph.nodes(data=True))
+    copy.add_edges_from(
+        (text(a), text(b), plain(values)) for a, b, values in graph.edges(data=True)
+    )
+    nx.write_graphml(copy, file)

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 Polarity = Literal["positive", "negative", "neutral", "conflict"]
 POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral", "conflict")
+ComparisonType = Literal["equative", "non-equative", "superlative"]
+COMPARISON_TYPES: tuple[ComparisonType, ...] = ("equative", "non-equative", "superlative")
+Direction = Literal["better", "worse", "equal", "different"]
+DIRECTIONS: tuple[Direction, ...] = ("better", "worse", "equal", "different")
+ROLES = ("subject", "object", "feature")
 
 
 class Evidence(NamedTuple):
@@ -96,3 +101,50 @@ class Label:
     value: str
     score: float
     evidence: Evidence
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A comparison of a subject with an object, on a feature. ``direction`` is the subject's.
+
+    A ``binding`` relation comes from the user's own rule, and no model overrules it.
+    """
+
+    word: Span
+    subject: Span | None = None
+    object: Span | None = None
+    feature: Span | None = None
+    type: ComparisonType = "non-equative"
+    direction: Direction | None = None
+    evidence: tuple[Evidence, ...] = ()
+    confidence: float = 1.0
+    binding: bool = False
+
+    @property
+    def preferred(self) -> Span | None:
+        return {"better": self.subject, "worse": self.object}.get(self.direction or "")
+
+    def roles(self) -> tuple[Span | None, Span | None, Span | None]:
+        """The spans in the order of ``ROLES``."""
+        return self.subject, self.object, self.feature
+
+    def order(self) -> list[int]:
+        """A sort key that follows the text."""
+        return [span.start if span else -1 for span in (self.word, *self.roles())]
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """An aspect's stars, or none if the review does not mention it, and its share in the whole."""
+
+    rating: float | None
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    """The stars that a review's text implies."""
+
+    overall: float
+    aspects: dict[str, Rating]

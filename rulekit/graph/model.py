@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulekit.graph.layers import Evidence, Label, Link, Scores, Span, Vectors
+from rulekit.graph.layers import Evidence, Label, Link, Ratings, Relation, Scores, Span, Vectors
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -17,6 +18,7 @@ ROOT = -1
 """The ``head`` of a word that has none."""
 
 COLUMNS = ("form", "start", "end", "lemma", "upos", "xpos", "feats", "head", "deprel")
+LAYER_KINDS = ("scores", "vectors", "spans", "links", "relations", "labels", "ratings")
 
 
 def fold(text: str) -> str:
@@ -71,7 +73,9 @@ class Graph:
     vectors: dict[str, Vectors] = field(default_factory=dict)
     spans: dict[str, list[Span]] = field(default_factory=dict)
     links: dict[str, list[Link]] = field(default_factory=dict)
+    relations: dict[str, list[Relation]] = field(default_factory=dict)
     labels: dict[str, Label] = field(default_factory=dict)
+    ratings: dict[str, Ratings] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.form)
@@ -108,7 +112,7 @@ class Graph:
         """A graph with the same words and tree, and no layers but those to ``keep``."""
         layers: dict[str, Any] = {
             kind: {name: layer for name, layer in getattr(self, kind).items() if name in keep}
-            for kind in ("scores", "vectors", "spans", "links", "labels")
+            for kind in LAYER_KINDS
         }
         return replace(self, **layers)
 
@@ -118,12 +122,25 @@ class Graph:
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         """The children in any of the relations. A bare relation includes its subtypes."""
-        deprel = self.deprel
+        deprel, children = self.deprel, self.children[word]
+        if not children:
+            return []
         return [
             child
-            for child in self.children[word]
+            for child in children
             if deprel[child] in relations or deprel[child].partition(":")[0] in relations
         ]
+
+    def degree(self, word: int) -> str:
+        """``Cmp``, ``Sup`` or nothing. In "more useful" the degree is that of "useful"."""
+        if self.upos[word] not in ("ADJ", "ADV"):
+            return ""
+        head = self.head[word]
+        if head > word and self.deprel[word] == "advmod" and self.upos[head] in ("ADJ", "ADV"):
+            return ""
+        graded = [word, *(child for child in self.dependents(word, "advmod") if child < word)]
+        feats = "|".join(self.feats[other] for other in graded)
+        return "Cmp" if "Degree=Cmp" in feats else "Sup" if "Degree=Sup" in feats else ""
 
     def span(self, start: int, stop: int, evidence: tuple[Evidence, ...] = ()) -> Span:
         """A span whose head is its last content word that depends on a word outside it."""
@@ -144,3 +161,9 @@ class Graph:
         from rulekit.graph.export import to_networkx
 
         return to_networkx(self)
+
+    def to_graphml(self, file: str | os.PathLike[str]) -> None:
+        """Write the networkx export as GraphML, without the word vectors."""
+        from rulekit.graph.export import write_graphml
+
+        write_graphml(self.to_networkx(), file)

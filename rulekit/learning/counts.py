@@ -12,6 +12,7 @@ from rulekit.engine.view import View
 from rulekit.graph import Graph, Span
 from rulekit.opinions.layers import OPINIONS
 from rulekit.opinions.phrases import aspect_phrase
+from rulekit.opinions.scope import Scope
 from rulekit.pipeline.pipeline import Pipeline
 
 _LONGEST_EXAMPLE = 200
@@ -142,8 +143,7 @@ def _has(view: View, word: int, lexicon: str) -> bool:
 
 
 def _sign(view: View, word: int) -> int:
-    marked = any("Polarity=Neg" in view.graph.feats[child] for child in view.graph.children[word])
-    return -1 if marked or _has(view, word, "negators") else 1
+    return -1 if len(Scope(view).negators(Span(word, word + 1, word))) % 2 else 1
 
 
 def _example(graph: Graph, word: int) -> tuple[int, str]:

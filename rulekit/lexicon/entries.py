@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress, count
+from operator import or_
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
@@ -133,8 +135,8 @@ class Lexicon:
         forms, terms, wanted = graph.folded, graph.term, self._first_words
         if wanted.isdisjoint(forms) and wanted.isdisjoint(terms):
             return found
-        pairs = enumerate(zip(forms, terms, strict=True))
-        for word in [word for word, (form, term) in pairs if form in wanted or term in wanted]:
+        listed = map(or_, map(wanted.__contains__, forms), map(wanted.__contains__, terms))
+        for word in compress(count(), listed):
             if word < covered:
                 continue
             form, term, after = forms[word], terms[word], min(word + 1, len(forms) - 1)

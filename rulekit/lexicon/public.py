@@ -19,7 +19,7 @@ _TAGS = {
     }.items()
     for name in names.split()
 }
-_SYNSET = re.compile(r"^([anrv])\t\d{8}\t([\d.]+)\t([\d.]+)\t([^\t]+)", re.MULTILINE)
+_SYNSET = re.compile(r"^([anrv])[\t ]\d+[\t ]([\d.]+)[\t ]([\d.]+)[\t ]([^\t\n]+)", re.MULTILINE)
 _WEAKEST_SYNSETS = 0.4
 
 
@@ -50,8 +50,9 @@ def _sentiwordnet(text: str) -> Iterator[Entry]:
     """A word's senses are averaged, the n-th at weight 1/n. Barely polar words are left out."""
     senses = defaultdict(list)
     for tag, positive, negative, terms in _SYNSET.findall(text):
-        for word, number in re.findall(r"(\S+)#(\d+)", terms):
-            senses[word, tag].append((1 / int(number), float(positive) - float(negative)))
+        # The Hindi edition parts its words with commas, and numbers no senses.
+        for word, number in re.findall(r"([^\s,#]+)(?:#(\d+))?", terms):
+            senses[word, tag].append((1 / int(number or 1), float(positive) - float(negative)))
     for (word, tag), scores in senses.items():
         mean = sum(weight * score for weight, score in scores) / sum(weight for weight, _ in scores)
         if abs(mean) >= _WEAKEST_SYNSETS:

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from rulekit.errors import RulekitError
-from rulekit.evaluation.comparison import as_gold, overlapping, touch
+from rulekit.evaluation.matching import as_gold, overlapping, touch
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Gold, Labelled, read_gold
 from rulekit.graph import Graph, Link
@@ -21,7 +21,7 @@ from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import OPINIONS
 from rulekit.opinions.weights import FILE, Table, Weights, chance
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.parts import SYNTAX, Context
+from rulekit.pipeline.parts import SYNTAX, WORDS, Context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Opinion, Review
 from rulekit.settings import PRESETS
@@ -155,14 +155,15 @@ def fit_fusion(
     """
     say(f"Fitting the fusion on {len(reviews):,} texts.")
     context = Context(replace(context.settings, preset="default"), context.plugins)
-    scoring = Pipeline(context, [SYNTAX, *sorted(context.scored_layers)])
+    parse = WORDS if context.splitter else SYNTAX
+    scoring = Pipeline(context, [parse, *sorted(context.scored_layers)])
     scored = [
         (result.text, None if result.graph is None else result.graph.bare(scoring.goals))
         for result in scoring.pipe(review.text for review in reviews)
     ]
     fitted = {}
     for preset in PRESETS:
-        if context.settings.parser == "words" and preset != "learned":
+        if preset == "rules" and context.splitter:
             continue
         settings = replace(context.settings, preset=preset, min_confidence=None)
         pipeline = Pipeline(Context(settings, context.plugins), [OPINIONS])
@@ -182,6 +183,6 @@ def train_fusion(data: Paths, output: Path | str, **settings: Any) -> None:
     context = make_context(**settings)
     reviews = read_gold(as_paths(data))
     with training_into(Path(output)) as work:
-        model = Model(work.staging, "fusion", context.settings.lang)
+        model = Model(work.staging, "fusion", context.settings.lang, splitter=context.splitter)
         model.write_json(FILE, fit_fusion(context, reviews))
         model.save()

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from fnmatch import filter as matching
 
+from rulekit.engine.view import View
 from rulekit.graph import Evidence, Graph, Link, Span
 from rulekit.opinions import layers as names
+from rulekit.opinions.agreement import agreeing
 from rulekit.opinions.findings import RULES, Finding, gather, polarity_features, trust_features
 from rulekit.opinions.phrases import Vetoes
 from rulekit.opinions.weights import Weights, chance
@@ -27,6 +29,7 @@ class FusionStage(Stage):
         self._context = context
         self._pattern = names.RULE_CANDIDATES if context.rules_speak_alone else names.CANDIDATES
         self.uses = {self._pattern, names.READINGS, names.VETOES, names.SET_POLARITIES}
+        self.uses.add(names.COMPARISONS)
 
     def load(self, layers: Collection[str]) -> None:
         self.layers = sorted(matching(layers, self._pattern))
@@ -34,7 +37,8 @@ class FusionStage(Stage):
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
-            graph.links[names.OPINIONS] = self.select(self.weigh(graph))
+            opinions = self.select(self.weigh(graph))
+            graph.links[names.OPINIONS] = agreeing(View(graph, self._context.lexicons), opinions)
 
     def weigh(self, graph: Graph) -> list[tuple[Finding, Link]]:
         """Every finding that is not ruled out, with the opinion that it would be."""

@@ -1,6 +1,7 @@
 """Making a pipeline."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from rulekit.errors import RulekitError
@@ -12,7 +13,16 @@ from rulekit.settings import Settings
 
 def make_context(*, plugins: Iterable[object] = (), **settings: Any) -> Context:
     """Check settings, and find the plugins and models for them."""
-    return Context(Settings.of(settings), Plugins(plugins))
+    checked = Settings.of(settings)
+    return Context(checked, Plugins(plugins, checked.disable_plugin))
+
+
+def training_context(splitter: str = "words", **settings: Any) -> Context:
+    """As ``make_context``. In a language with no parser at hand, models learn from words alone."""
+    context = make_context(**settings)
+    if context.settings.parser or context.wants_rules or context.model("parser"):
+        return context
+    return Context(replace(context.settings, parser=splitter), context.plugins)
 
 
 def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
@@ -27,10 +37,11 @@ def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
     own_rules = context.settings.rules or context.settings.only_rules
     if not (own_rules or context.lexicons.names() & {"opinions", "aspects"}):
         sources.discard("rules.candidates")
-    if not sources:
+    if not sources and not any(stage.learned for stage in pipeline.stages):
         raise RulekitError(
             f"nothing can find opinions in language '{context.settings.lang}' with the preset "
-            f"'{context.settings.preset}'. For the rules, give opinion words with --lexicon. For "
-            "the learned scorers, run 'rulekit train triplets' and give its folder with --model."
+            f"'{context.settings.preset}'. For the rules, give opinion words with --lexicon. Or "
+            "train a model with 'rulekit train aspects', 'triplets', 'sentiment' or "
+            "'comparatives', and give its folder with --model."
         )
     return pipeline

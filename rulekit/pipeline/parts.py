@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rulekit.encoding import ENCODER_FILE, vector_layer
-from rulekit.errors import RulekitError
+from rulekit.errors import RulekitError, unknown
 from rulekit.models import Model
 
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ class Stage(ABC):
     provides: Collection[str] = frozenset()
     learned = False
     """Whether this is a learned scorer, which ``--preset rules`` leaves out."""
+    plugin = ""
+    """The name of the plugin that offered it, which rulekit sets."""
+
+    def __str__(self) -> str:
+        return f"'{self.name}'" + f" (of the plugin '{self.plugin}')" * bool(self.plugin)
 
     def load(self, layers: Collection[str]) -> None:  # noqa: B027 - optional
         """Load models and data. Called once if the stage runs, with all the run's layers."""
@@ -65,7 +70,10 @@ class Stage(ABC):
 
 
 class Context:
-    """The settings of a run, with the lexicons, rules and models that they select."""
+    """The settings of a run, with the lexicons, rules and models that they select.
+
+    ``options`` has each plugin's own settings, under the plugin's name.
+    """
 
     rules_speak_alone = False
     """Set by the rule tools: scorers run for rules to test, but only rules make findings."""
@@ -73,6 +81,7 @@ class Context:
     def __init__(self, settings: Settings, plugins: Plugins) -> None:
         self.settings = settings
         self.plugins = plugins
+        self.options = plugins.options(settings.plugin_options)
         self._encoders: dict[str | None, Encoder] = {}
         self.own_models = [Model.open(folder) for folder in settings.model]
         for model in self.own_models:
@@ -82,6 +91,33 @@ class Context:
                     f"in '{settings.lang}'. Add --lang {model.lang}."
                 )
         self.models = [*self.own_models, *map(Model.open, plugins.models(settings.lang))]
+
+    @property
+    def wants_rules(self) -> bool:
+        """Whether the user has asked for rules, which need a parse."""
+        settings = self.settings
+        return bool(settings.rules or settings.only_rules) or settings.preset == "rules"
+
+    @property
+    def parser_name(self) -> str | None:
+        """The parser that the user names. Or, so that they need no Stanza, their models' own."""
+        splitters = [model.splitter for model in self.own_models]
+        if self.settings.parser or self.wants_rules or self.model("parser") or not all(splitters):
+            return self.settings.parser
+        return next(iter(splitters), None)
+
+    def make_parser(self, name: str) -> Parser:
+        parsers = self.plugins.named("parsers")
+        if name not in parsers:
+            raise RulekitError(unknown("parser", name, parsers))
+        parser: Parser = parsers[name](self)
+        return parser
+
+    @cached_property
+    def splitter(self) -> str | None:
+        """The name of the run's parser, if it gives words and no parse."""
+        name = self.parser_name
+        return name if name and SYNTAX not in self.make_parser(name).provides else None
 
     @cached_property
     def lexicons(self) -> Lexicons:
@@ -107,7 +143,13 @@ class Context:
     @cached_property
     def stages(self) -> list[Stage]:
         """The stages that plugins offer and the preset allows."""
-        offered: list[Stage] = self.plugins.gather("stages", context=self)
+        offered: list[Stage] = []
+        for plugin, stages in self.plugins.answers("stages", context=self).items():
+            for stage in stages:
+                if not (isinstance(stage, Stage) and getattr(stage, "name", None)):
+                    raise RulekitError(f"the plugin '{plugin}' gives {stage!r}, not a named Stage.")
+                stage.plugin = plugin
+                offered.append(stage)
         return [s for s in offered if not (s.learned and self.settings.preset == "rules")]
 
     @property

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rulekit.errors import RulekitError, unknown
+from rulekit.encoding import hurried
+from rulekit.errors import RulekitError
 from rulekit.graph import Graph
 from rulekit.messages import warn
-from rulekit.opinions.layers import GIVEN, OPINIONS, SENTIMENT
+from rulekit.opinions.layers import GIVEN, OPINIONS, RECORD
 from rulekit.pipeline.batches import batches, numbered
 from rulekit.pipeline.order import plan, unmet
 from rulekit.pipeline.parts import SYNTAX, WORDS, Context, Parser, Stage
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 AnyStage = TypeVar("AnyStage", bound=Stage)
+Output = TypeVar("Output")
 LONGEST_REVIEW = 200_000
 """In characters. A longer row gets an error in its record."""
 
@@ -27,18 +29,19 @@ LONGEST_REVIEW = 200_000
 class Pipeline:
     """A parser and the stages that the output draws on. Make one with ``rulekit.load``."""
 
-    def __init__(self, context: Context, goals: Collection[str] = (OPINIONS, SENTIMENT)) -> None:
+    def __init__(self, context: Context, goals: Collection[str] = RECORD) -> None:
         self.context = context
         self.goals = tuple(goals)
         self._offered = context.stages if goals else []
         self._parser = self._choose_parser()
+        self._called = False
         self._loaded: set[str] = set()
         self._plans: dict[frozenset[str], list[Stage]] = {}
         self.stages = plan(self._offered, self._parser.provides, goals)
         for stage, layer in unmet(self.stages, self._parser.provides):
             advice = "Choose another --parser" if layer == SYNTAX else "Install what provides it"
             raise RulekitError(
-                f"the stage '{stage}' needs '{layer}', which nothing provides. {advice}."
+                f"the stage {stage} needs '{layer}', which nothing provides. {advice}."
             )
         self.layers = set(self._parser.provides).union(*(stage.provides for stage in self.stages))
         if any(stage.name == "rules" for stage in self.stages):
@@ -47,9 +50,7 @@ class Pipeline:
                     warn(f"{rule.place}: skipping '{rule.id}': this run has no '{min(absent)}'.")
 
     def _choose_parser(self) -> Parser:
-        settings = self.context.settings
-        parsers = self.context.plugins.named("parsers")
-        name = settings.parser
+        name = self.context.parser_name
         if name is None:
             stages = plan(self._offered, {WORDS, SYNTAX}, self.goals)
             if stages and not any(
@@ -58,15 +59,17 @@ class Pipeline:
                 name = "words"
             else:
                 name = "compact" if self.context.model("parser") else "stanza"
-        if name not in parsers:
-            raise RulekitError(unknown("parser", name, parsers))
-        parser: Parser = parsers[name](self.context)
-        return parser
+        return self.context.make_parser(name)
 
     def _load(self, stages: Iterable[Stage]) -> None:
         for stage in stages:
             if stage.name not in self._loaded:
-                stage.load(self.layers)
+                try:
+                    stage.load(self.layers)
+                except (RulekitError, OSError):
+                    raise
+                except Exception as error:
+                    raise RulekitError(f"the stage {stage} cannot be loaded: {error!r}") from error
                 self._loaded.add(stage.name)
 
     @cached_property
@@ -90,7 +93,12 @@ class Pipeline:
 
     def __call__(self, review: str | Review | Graph | Any) -> Result:
         """Process one text, ``Review``, ``Graph`` or ``stanza.Document``."""
-        return next(self.pipe([review]))
+        # More threads take a while to set up, which only repeated calls win back.
+        token, self._called = hurried.set(self._called), True
+        try:
+            return next(self.pipe([review]))
+        finally:
+            hurried.reset(token)
 
     def pipe(
         self,
@@ -109,6 +117,22 @@ class Pipeline:
         from rulekit.batch.workers import map_batches
 
         return (r for results in map_batches(self, results_of, groups, workers) for r in results)
+
+    def map(
+        self,
+        task: Callable[[Pipeline, Sequence[Review]], list[Output]],
+        reviews: Iterable[Review],
+        workers: int | None = None,
+    ) -> Iterator[Output]:
+        """Run ``task(pipeline, batch)`` on all cores, in order and with a progress bar.
+
+        A task sees the graphs, and gives one item for each review. It must be importable.
+        """
+        from rulekit.batch.progress import tracked
+        from rulekit.batch.workers import map_batches
+
+        done = map_batches(self, task, batches(numbered(reviews)), workers)
+        return tracked((item for items in done for item in items), reviews, "reading")
 
     def frame(self, frame: pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Take a pandas frame of reviews and give one with a row for each opinion.
@@ -153,6 +177,7 @@ class Pipeline:
     def _run(
         self, rows: list[tuple[Review, Result]], parser: Parser | None, stages: list[Stage]
     ) -> None:
+        stage = None
         try:
             if parser:
                 graphs = parser.parse([review.text for review, _ in rows])
@@ -163,12 +188,16 @@ class Pipeline:
                     graph.spans[GIVEN] = [graph.span(words.start, words.stop) for words in given]
             for stage in stages:
                 stage.run(graphs)
+            stage = None
             for graph, (_, result) in zip(graphs, rows, strict=True):
                 result.fill(graph)
         except Exception as error:
             if len(rows) == 1:
                 known = isinstance(error, RulekitError)
-                rows[0][1].error = str(error) if known else f"{type(error).__name__}: {error}"
+                where = f", in the stage {stage}" if stage else ""
+                rows[0][1].error = (
+                    str(error) if known else f"{type(error).__name__}: {error}{where}"
+                )
                 return
             for row in rows:
                 self._run([row], parser, stages)

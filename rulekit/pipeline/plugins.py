@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import traceback
+from collections.abc import Collection, Iterable, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,52 +11,119 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 from rulekit import hooks
-from rulekit.errors import RulekitError
+from rulekit.errors import RulekitError, unknown
 
 if TYPE_CHECKING:
     from rulekit.lexicon import Source
 
+HOOKS = tuple(name for name in vars(hooks) if name.startswith("rulekit_"))
+
 
 class Plugins:
-    """The installed plugins, and any ``extra`` ones. Their order never affects a result."""
+    """The installed plugins, and any ``extra`` ones. Their order never affects a result.
 
-    def __init__(self, extra: Iterable[object] = ()) -> None:
-        self.extra = tuple(extra)
+    One that cannot be loaded is an error; if ``tolerant``, it is only noted in ``faults``.
+    """
+
+    def __init__(
+        self, extra: Iterable[object] = (), disabled: Collection[str] = (), tolerant: bool = False
+    ) -> None:
+        self.extra, self.disabled = tuple(extra), tuple(disabled)
+        self.installed = {point.name: point for point in entry_points(group="rulekit")}
+        self.faults: dict[str, str] = {}
         self._manager = pluggy.PluginManager("rulekit")
         self._manager.add_hookspecs(hooks)
-        installed = {point.name: point for point in entry_points(group="rulekit")}
-        name = ""
-        try:
-            for name in sorted(installed):
-                self._manager.register(installed[name].load(), name)
-            for plugin in self.extra:
-                name = getattr(plugin, "__name__", type(plugin).__name__)
-                self._manager.register(plugin, name)
-            self._manager.check_pending()
-        except pluggy.PluginValidationError as error:
-            raise RulekitError(f"a plugin does not fit rulekit's hooks: {error}") from error
-        except Exception as error:
-            raise RulekitError(f"the plugin '{name}' cannot be loaded: {error!r}") from error
+        given = {getattr(p, "__name__", type(p).__name__): p for p in self.extra}
+        for name in self.disabled:
+            if name not in (known := (self.installed.keys() | given.keys()) - {"core"}):
+                raise RulekitError(f"cannot switch off {unknown('plugin', name, known)}")
+        for name, plugin in [*((name, None) for name in sorted(self.installed)), *given.items()]:
+            if name not in self.disabled:
+                try:
+                    self._register(name, plugin or self.installed[name].load())
+                except Exception as error:
+                    self._manager.set_blocked(name)
+                    known_kind = isinstance(error, RulekitError | pluggy.PluginValidationError)
+                    self.faults[name] = str(error) if known_kind else repr(error)
+        for name, fault in () if tolerant else self.faults.items():
+            raise RulekitError(
+                f"the plugin '{name}' cannot be loaded: {fault}. Mend or uninstall it, or switch "
+                f"it off with --disable-plugin {name}."
+            )
+
+    def _register(self, name: str, plugin: object) -> None:
+        for attribute in dir(plugin):
+            marked = self._manager.parse_hookimpl_opts(plugin, attribute)
+            if marked is not None and (hook := marked.get("specname") or attribute) not in HOOKS:
+                if not marked.get("optionalhook"):
+                    raise RulekitError(unknown("hook", hook, HOOKS))
+            elif marked is None and attribute in HOOKS:
+                raise RulekitError(f"'{attribute}' lacks the decorator @rulekit.hookimpl")
+        self._manager.register(plugin, name)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Plugins, (self.extra,)
+        return Plugins, (self.extra, self.disabled)
 
-    def call(self, hook: str, **arguments: object) -> list[Any]:
-        """What each plugin answers, in order of name."""
-        return list(reversed(getattr(self._manager.hook, f"rulekit_{hook}")(**arguments)))
+    def answers(self, hook: str, only: str | None = None, **arguments: object) -> dict[str, Any]:
+        """What each plugin that has the hook answers, in order of name; or ``only`` one."""
+        caller = getattr(self._manager.hook, f"rulekit_{hook}")
+        answers, found = {}, caller.get_hookimpls()
+        for own in (own for own in found if only in (None, own.plugin_name)):
+            others = [other.plugin for other in found if other is not own]
+            try:
+                results = self._manager.subset_hook_caller(caller.name, others)(**arguments)
+            except RulekitError:
+                raise
+            except Exception as error:
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                raise RulekitError(
+                    f"the plugin '{own.plugin_name}' failed in {caller.name}: {error!r} "
+                    f"({place.filename}:{place.lineno})"
+                ) from error
+            if results:
+                answers[own.plugin_name] = results[0]
+        return answers
 
     def gather(self, hook: str, **arguments: object) -> list[Any]:
         """Everything from a hook that gives lists."""
-        return [item for items in self.call(hook, **arguments) for item in items]
+        return [item for items in self.answers(hook, None, **arguments).values() for item in items]
 
     def named(self, hook: str) -> dict[str, Any]:
         """Everything from a hook that gives things by name."""
         merged: dict[str, Any] = {}
-        for things in self.call(hook):
-            for name in things.keys() & merged.keys():
-                raise RulekitError(f"two plugins register '{name}' in {hook}; uninstall one.")
+        owners: dict[str, str] = {}
+        for plugin, things in self.answers(hook).items():
+            for name in things:
+                if owners.setdefault(name, plugin) != plugin:
+                    raise RulekitError(
+                        f"the plugins '{owners[name]}' and '{plugin}' both register '{name}' in "
+                        f"{hook}. Switch one off with --disable-plugin."
+                    )
             merged |= things
         return merged
+
+    def options(self, given: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+        """Each plugin's settings: its defaults, with the given values once they are checked."""
+        options = {name: dict(defaults) for name, defaults in self.answers("options").items()}
+        names = [*self.disabled, *(name for name, _ in self._manager.list_name_plugin())]
+        for name, values in given.items():
+            if name not in names:
+                raise RulekitError(f"settings for an {unknown('plugin', name, names)}")
+            for key, value in () if name in self.disabled else values.items():
+                own, key = options.get(name, {}), key.replace("-", "_")
+                if key not in own:
+                    raise RulekitError(f"the plugin '{name}' has an {unknown('setting', key, own)}")
+                kind = type(own[key])
+                if own[key] is not None and type(value) not in (
+                    kind,
+                    int if kind is float else kind,
+                ):
+                    raise RulekitError(
+                        f"the setting '{key}' of the plugin '{name}' takes a value "
+                        f"such as {own[key]!r}"
+                    )
+                own[key] = value
+        return options
 
     def models(self, lang: str) -> list[Path]:
         return self.gather("models", lang=lang)

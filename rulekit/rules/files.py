@@ -9,15 +9,17 @@ import yaml
 from rulekit.errors import unknown
 from rulekit.files.paths import files_in
 from rulekit.files.text import read_text
-from rulekit.graph import POLARITIES, Polarity
+from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, POLARITIES, ROLES, Polarity
 from rulekit.rules.patterns import Pattern, Place, RuleError
-from rulekit.rules.rule import Action, Example, Expected, Rule
+from rulekit.rules.rule import Action, Compare, Example, Expected, Rule
 from rulekit.rules.syntax import parse_pattern
 
 FORMAT = 1
 SUFFIXES = (".yaml", ".yml")
 ACTIONS = ("emit", "veto", "set")
-RULE_KEYS = ("id", "doc", "match", *ACTIONS, "learn", "tests")
+RULE_KEYS = ("id", "doc", "match", *ACTIONS, "compare", "learn", "tests")
+WORD = "comparing_word"
+COMPARISON_KEYS = (WORD, *ROLES, "type", "direction")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -62,10 +64,15 @@ class _File:
         keys = self._mapping(node, RULE_KEYS, ("id", "match"))
         pattern = self._pattern(keys["match"])
         names = [name for clause in pattern for name in clause.names() if name[0] != "_"]
+        not_comparing = None
+        if "veto" in keys and WORD in self._mapping(keys["veto"], ("aspect", "opinion", WORD)):
+            vetoed = self._mapping(keys.pop("veto"), (WORD,))[WORD]
+            not_comparing = self._choice(vetoed, "name", names)
         actions = tuple(self._action(kind, keys[kind], names) for kind in ACTIONS if kind in keys)
+        compare = self._compare(keys["compare"], names) if "compare" in keys else None
         learn = self._mapping(keys["learn"], None) if "learn" in keys else {}
-        if not actions and not learn:
-            raise self._error(node, "a rule needs 'emit', 'veto', 'set' or 'learn'")
+        if not (actions or learn or compare or not_comparing):
+            raise self._error(node, "a rule needs 'emit', 'veto', 'set', 'compare' or 'learn'")
         return Rule(
             self._text(keys["id"]),
             self._text(keys["doc"]).strip() if "doc" in keys else "",
@@ -75,7 +82,32 @@ class _File:
             tuple(map(self._example, self._list(keys["tests"]) if "tests" in keys else ())),
             self._place(node),
             self._own,
+            compare,
+            not_comparing,
         )
+
+    def _compare(self, node: yaml.Node, names: list[str]) -> Compare:
+        given = self._comparison(node, names, (WORD,))
+        kind = given.get(
+            "type", "equative" if given.get("direction") == "equal" else "non-equative"
+        )
+        return Compare(given[WORD], tuple(map(given.get, ROLES)), kind, given.get("direction"))
+
+    def _comparison(
+        self, node: yaml.Node, names: list[str] | None, required: Collection[str] = ()
+    ) -> dict[str, Any]:
+        """A comparison's fields. Its words are among ``names``, or else written out."""
+        choices = {"type": COMPARISON_TYPES, "direction": DIRECTIONS}
+        given: dict[str, Any] = {}
+        for key, value in self._mapping(node, COMPARISON_KEYS, required).items():
+            if key in choices:
+                given[key] = self._choice(value, key, choices[key])
+            else:
+                given[key] = self._choice(value, "name", names) if names else self._words(value)
+        return given
+
+    def _words(self, node: yaml.Node) -> str | None:
+        return None if self._text(node) in ("null", "~", "") else str(node.value)
 
     def _pattern(self, node: yaml.Node) -> Pattern:
         text, start = self._text(node), self._place(node)
@@ -106,20 +138,25 @@ class _File:
         return Action(kind, aspect, opinion, cast("Polarity", polarity) or None)
 
     def _example(self, node: yaml.Node) -> Example:
-        keys = self._mapping(node, ("text", "conllu", "expect"), ("expect",))
+        keys = self._mapping(node, ("text", "conllu", "expect", "compares"))
+        if ("expect" in keys) == ("compares" in keys):
+            raise self._error(node, "a test needs either 'expect' or 'compares'")
         if "text" not in keys and "conllu" not in keys:
             raise self._error(node, "a test needs 'text' or 'conllu'")
         expect = []
-        for finding in self._list(keys["expect"]):
+        for finding in self._list(keys["expect"]) if "expect" in keys else ():
             cells = finding.value if isinstance(finding, yaml.SequenceNode) else []
             if len(cells) not in (2, 3):
                 raise self._error(finding, "write each finding as [aspect, opinion, polarity]")
-            words = [None if self._text(c) in ("null", "~", "") else c.value for c in cells[:2]]
+            words = list(map(self._words, cells[:2]))
             polarity = self._choice(cells[2], "polarity", POLARITIES) if cells[2:] else None
             expect.append(Expected(words[0], words[1], polarity))
         text = self._text(keys["text"]) if "text" in keys else ""
         conllu = self._text(keys["conllu"]) if "conllu" in keys else None
-        return Example(text, conllu, tuple(expect), self._place(node))
+        compares = None
+        if "compares" in keys:
+            compares = tuple(self._comparison(item, None) for item in self._list(keys["compares"]))
+        return Example(text, conllu, tuple(expect), self._place(node), compares)
 
     def _mapping(
         self, node: yaml.Node, allowed: Collection[str] | None, required: Collection[str] = ()

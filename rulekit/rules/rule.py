@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rulekit.graph import Polarity
+from rulekit.graph import ComparisonType, Direction, Polarity
 from rulekit.rules.patterns import Pattern, Place, Test
 
 
@@ -18,6 +18,16 @@ class Action:
     polarity: Polarity | None
 
 
+@dataclass(frozen=True)
+class Compare:
+    """A comparison among the words with these names. ``direction`` holds before negation."""
+
+    word: str
+    roles: tuple[str | None, ...]
+    type: ComparisonType
+    direction: Direction | None
+
+
 class Expected(NamedTuple):
     """A finding that a test wants: head words or whole phrases, and perhaps a polarity."""
 
@@ -28,12 +38,16 @@ class Expected(NamedTuple):
 
 @dataclass(frozen=True)
 class Example:
-    """A rule's test. With ``conllu``, no parser is run."""
+    """A rule's test. With ``conllu``, no parser is run.
+
+    A test of comparisons has ``compares``: for each one, the fields of its record to check.
+    """
 
     text: str
     conllu: str | None
     expect: tuple[Expected, ...]
     place: Place
+    compares: tuple[dict[str, str | None], ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +62,9 @@ class Rule:
     examples: tuple[Example, ...]
     place: Place
     own: bool = False
+    compare: Compare | None = None
+    not_comparing: str | None = None
+    """The name of a word that it vetoes as a comparing word."""
 
     def tests(self) -> Iterator[Test]:
         """Every test on a word in the pattern."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulekit.graph import POLARITIES
+from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, POLARITIES, ROLES
 
 
 def _object(required: list[str], **properties: Any) -> dict[str, Any]:
@@ -21,8 +21,13 @@ def rule_schema() -> dict[str, Any]:
     either = {"anyOf": [{"required": [role]} for role in roles]}
     word = {"type": ["string", "number", "boolean", "null"]}
     finding = {"type": "array", "items": [word, word, polarity], "minItems": 2, "maxItems": 3}
-    test = _object(
-        ["expect"],
+    comparison = dict.fromkeys(("comparing_word", *ROLES), word) | {
+        "type": {"enum": list(COMPARISON_TYPES)},
+        "direction": {"enum": list(DIRECTIONS)},
+    }
+    test = {"oneOf": [{"required": ["expect"]}, {"required": ["compares"]}]} | _object(
+        [],
+        compares={"type": "array", "items": _object([], **comparison)},
         text=_text("A sentence to parse."),
         conllu=_text("A frozen parse, used in place of the parser."),
         expect={"type": "array", "items": finding, "description": "[aspect, opinion, polarity]"},
@@ -33,7 +38,8 @@ def rule_schema() -> dict[str, Any]:
         doc=_text("What the rule is for."),
         match=_text("The pattern, one clause a line."),
         emit=_object([], **roles, polarity=polarity) | either,
-        veto=_object([], **roles) | either,
+        veto=_object([], **roles, comparing_word=word) | {"minProperties": 1},
+        compare=_object(["comparing_word"], **comparison),
         set=_object(["polarity"], **roles, polarity=polarity) | either,
         learn={"type": "object", "additionalProperties": _text("The word to add to this lexicon.")},
         tests={"type": "array", "items": test},

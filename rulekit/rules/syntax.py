@@ -1,13 +1,13 @@
 """Parsing a rule's ``match``, and checking its names against Universal Dependencies."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import count
 from typing import Any
 
 import regex
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, Transformer, Tree, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 from lark.tree import Meta
 
@@ -49,13 +49,19 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", propagate_positions=True)
 
 
+@lru_cache(maxsize=256)
+def _tree(text: str) -> Tree[Token]:
+    """A model's own patterns are mostly those of the bundled packs, and are parsed once."""
+    return _parser().parse(text)
+
+
 def parse_pattern(text: str, locate: Callable[[int, int], Place] | None = None) -> Pattern:
     """Parse a pattern. ``locate`` maps a line and column of the text to a place in its file."""
     locate = locate or (lambda line, column: Place("pattern", line, column))
     if len(text) > LONGEST_PATTERN:
         raise RuleError(locate(1, 1), f"a pattern has at most {LONGEST_PATTERN} characters")
     try:
-        tree = _parser().parse(text)
+        tree = _tree(text)
         if _depth(text) > _DEEPEST:
             raise RuleError(locate(1, 1), f"brackets nest at most {_DEEPEST} deep")
         pattern: Pattern = _Builder(text, locate).transform(tree)

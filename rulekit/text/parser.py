@@ -12,7 +12,10 @@ class WordsParser(Parser):
     provides = frozenset({WORDS})
 
     def __init__(self, context: Context) -> None:
-        self._split = WordSplitter(context.lexicons)
+        self._context = context
+
+    def load(self) -> None:
+        self._split = WordSplitter(self._context.lexicons)
 
     def parse(self, texts: Sequence[str]) -> list[Graph]:
         graphs = []

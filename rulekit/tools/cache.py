@@ -96,6 +96,8 @@ class Parses:
             sorted(self.layers),
             files,
             plugins,
+            settings.disable_plugin,
+            context.options,
             words,
         )
         return hashlib.sha256(repr(facts).encode()).hexdigest()

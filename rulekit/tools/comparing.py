@@ -7,7 +7,7 @@ from typing import Any
 
 from rulekit.batch.progress import tracked
 from rulekit.errors import RulekitError
-from rulekit.evaluation.comparison import as_gold, is_right
+from rulekit.evaluation.matching import as_gold, is_right
 from rulekit.files.inputs import Inputs, Paths, as_paths, read_options
 from rulekit.gold import read_gold
 from rulekit.opinions.fusion import FusionStage

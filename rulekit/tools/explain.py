@@ -11,7 +11,7 @@ from rulekit.errors import RulekitError, unknown
 from rulekit.graph import Evidence, Graph, Link, Span
 from rulekit.graph.drawing import draw
 from rulekit.opinions.fusion import FusionStage
-from rulekit.opinions.layers import OPINIONS, READINGS
+from rulekit.opinions.layers import COMPARISONS, OPINIONS, READINGS
 from rulekit.opinions.phrases import Vetoes
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.pipeline import Pipeline
@@ -19,7 +19,7 @@ from rulekit.records import Opinion, Review
 from rulekit.rules.rule import Rule
 from rulekit.tools.cache import Parses
 from rulekit.tools.misses import Binding, Diagnosis, Miss
-from rulekit.tools.testing import show_findings
+from rulekit.tools.testing import as_stated, show_comparisons, show_findings
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,12 @@ class Explanation:
             (o.aspect and o.aspect.text, o.opinion and o.opinion.text, o.polarity)
             for o in self.opinions
         ]
-        return "\n\n".join([tree, *map(str, self.accounts), f"Output: {show_findings(rows)}"])
+        output = f"Output: {show_findings(rows)}"
+        if relations := self.graph.relations.get(COMPARISONS):
+            output += (
+                f"\nComparisons: {show_comparisons(as_stated(self.graph, r) for r in relations)}"
+            )
+        return "\n\n".join([tree, *map(str, self.accounts), output])
 
 
 def explain_with(
@@ -107,6 +112,14 @@ def _fate(graph: Graph, match: Match, weighed: Sequence[Link]) -> str:
     """What became of a match on its way to the output."""
     rule = match.compiled.rule
     emit = next((action for action in rule.actions if action.kind == "emit"), None)
+    if rule.compare:
+        word, mine = match.word(rule.compare.word), Evidence("rule", rule.id)
+        for relation in graph.relations.get(COMPARISONS, ()):
+            if word is not None and word in relation.word and mine in relation.evidence:
+                return f"in the output, {relation.direction}"
+        return "left out: vetoed, outweighed, or part of a fuller comparison"
+    if rule.not_comparing:
+        return "veto"
     if emit is None:
         return " and ".join(
             [*(action.kind for action in rule.actions), *["learn"] * bool(rule.learn)]

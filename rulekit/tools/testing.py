@@ -1,19 +1,21 @@
 """``rules check`` and ``rules test``."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.inputs import Paths, as_paths
-from rulekit.graph import Evidence, Graph, Link, Span, fold, read_conllu
+from rulekit.graph import ROLES, Evidence, Graph, Link, Relation, Span, fold
+from rulekit.graph.conllu import graph_from_conllu
 from rulekit.graph.drawing import draw
 from rulekit.opinions.fusion import FusionStage
-from rulekit.opinions.layers import OPINIONS
+from rulekit.opinions.layers import COMPARISONS, OPINIONS
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.parts import Context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Review
+from rulekit.rules.files import WORD
 from rulekit.rules.patterns import RuleError
 from rulekit.rules.rule import Example, Expected, Rule
 from rulekit.tools.cache import Parses
@@ -60,7 +62,32 @@ class Outcome:
 
     @property
     def passed(self) -> bool:
-        return _covers(list(self.example.expect), self.found, self.graph)
+        if self.example.compares is not None:
+            return _covers(self.example.compares, self.compared, self._is_comparison)
+        return _covers(self.example.expect, self.found, self._is_finding)
+
+    @property
+    def compared(self) -> list[Relation]:
+        """The rule's comparisons; or, for a rule that makes none, all that are left."""
+        mine = Evidence("rule", self.rule.id)
+        relations = self.graph.relations.get(COMPARISONS, ())
+        return [r for r in relations if mine in r.evidence or not self.rule.compare]
+
+    def _names(self, words: str | None, span: Span | None) -> bool:
+        if words is None or span is None:
+            return words is None and span is None
+        return fold(words) in (self.graph.folded[span.head], fold(self.graph.text_of(span)))
+
+    def _is_finding(self, wanted: Expected, link: Link) -> bool:
+        same = self._names(wanted.aspect, link.aspect) and self._names(wanted.opinion, link.opinion)
+        return same and wanted.polarity in (None, link.polarity)
+
+    def _is_comparison(self, wanted: Mapping[str, str | None], relation: Relation) -> bool:
+        spans = dict(zip((WORD, *ROLES), (relation.word, *relation.roles()), strict=True))
+        return all(
+            self._names(value, spans[key]) if key in spans else value == getattr(relation, key)
+            for key, value in wanted.items()
+        )
 
     def __str__(self) -> str:
         graph = self.graph
@@ -68,11 +95,25 @@ class Outcome:
             (*(span and graph.text_of(span) for span in (link.aspect, link.opinion)), link.polarity)
             for link in self.found
         ]
+        expected, got = show_findings(self.example.expect), show_findings(found)
+        if self.example.compares is not None:
+            expected = show_comparisons(self.example.compares)
+            got = show_comparisons(as_stated(graph, relation) for relation in self.compared)
         return (
             f"{self.example.place}: {self.rule.id}: {graph.text}\n"
-            f"  expected: {show_findings(self.example.expect)}\n"
-            f"  found:    {show_findings(found)}\n{draw(graph)}"
+            f"  expected: {expected}\n  found:    {got}\n{draw(graph)}"
         )
+
+
+def as_stated(graph: Graph, relation: Relation) -> dict[str, str | None]:
+    """A comparison's fields as a test gives them."""
+    spans = zip((WORD, *ROLES), (relation.word, *relation.roles()), strict=True)
+    return {key: graph.text_of(s) for key, s in spans if s} | {"direction": relation.direction}
+
+
+def show_comparisons(comparisons: Iterable[Mapping[str, str | None]]) -> str:
+    rows = (", ".join(f"{k}: {v or 'null'}" for k, v in row.items()) for row in comparisons)
+    return "[" + ", ".join(f"{{{row}}}" for row in rows) + "]"
 
 
 def show_findings(findings: Any) -> str:
@@ -81,23 +122,17 @@ def show_findings(findings: Any) -> str:
     return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
 
-def _covers(expected: list[Expected], found: list[Link], graph: Graph) -> bool:
+def _covers(expected: Sequence[Any], found: Sequence[Any], fit: Callable[[Any, Any], bool]) -> bool:
     """Whether expectations and findings can be paired off."""
     if len(expected) != len(found) or not expected:
         return len(expected) == len(found)
     import networkx as nx
 
-    def names(words: str | None, span: Span | None) -> bool:
-        if words is None or span is None:
-            return words is None and span is None
-        return fold(words) in (graph.folded[span.head], fold(graph.text_of(span)))
-
     fits = nx.Graph(
-        (-1 - wanted, index)
-        for wanted, (aspect, opinion, polarity) in enumerate(expected)
-        for index, link in enumerate(found)
-        if names(aspect, link.aspect) and names(opinion, link.opinion)
-        if polarity in (None, link.polarity)
+        (-1 - number, index)
+        for number, wanted in enumerate(expected)
+        for index, item in enumerate(found)
+        if fit(wanted, item)
     )
     return len(nx.max_weight_matching(fits, maxcardinality=True)) == len(expected)
 
@@ -126,10 +161,7 @@ class Tester:
     def run(self, rule: Rule, example: Example) -> Outcome:
         review = Review(example.text)
         if example.conllu:
-            # Tabs are hard to type in YAML, so spaces may part the fields.
-            lines = [x if "\t" in x else "\t".join(x.split()) for x in example.conllu.split("\n")]
-            graphs = read_conllu(["# newdoc", *lines], f"{example.place}: conllu")
-            graph = next(graphs, (None, Graph("")))[1]
+            graph = graph_from_conllu(example.conllu, f"{example.place}: conllu")
             review = Review(graph.text, graph=graph)
         result = self.pipeline(next(self._parses([review])))
         if result.graph is None:

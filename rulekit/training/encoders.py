@@ -1,46 +1,82 @@
 """The encoder under a task's heads: fine-tuned, or served as it ships."""
 
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE
 from rulekit.encoding.encoder import Encoder
 from rulekit.encoding.pieces import SHAPES, Pieces
+from rulekit.encoding.table import WordTable
 from rulekit.errors import RulekitError
 from rulekit.training.export import export_encoder
+from rulekit.training.folders import copy_encoder
+
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+"""The encoder for a language that has no bundled one."""
 
 
 class WordEncoder(nn.Module, ABC):
     """Gives each word of a window a vector."""
 
     name: str
-    pieces: Pieces
     width: int
 
     @abstractmethod
     def embed(self, windows: Sequence[Sequence[str]]) -> Tensor:
         """Return a padded tensor of shape (windows, words, width)."""
 
+    def length(self, word: str) -> int:
+        """How much of a batch a word takes up."""
+        return 1
+
+
+class TableEncoder(WordEncoder):
+    """Static vectors, which training moves only if they are ``tuned``."""
+
+    def __init__(self, table: WordTable, tuned: bool = False) -> None:
+        super().__init__()
+        self.name, self.width = sha256(table.vectors.tobytes()).hexdigest(), table.vectors.shape[1]
+        self._rows = table.rows
+        self.vectors = nn.Embedding.from_pretrained(torch.tensor(table.vectors), not tuned, 0)
+
+    def embed(self, windows: Sequence[Sequence[str]]) -> Tensor:
+        rows = [torch.tensor([self._rows.get(word, 0) for word in words]) for words in windows]
+        padded = pad_sequence(rows, batch_first=True).to(self.vectors.weight.device)
+        return self.vectors(padded)  # type: ignore[no-any-return]
+
+    def table(self) -> WordTable:
+        return WordTable(self._rows, self.vectors.weight.detach().cpu().numpy())
+
+
+class PieceEncoder(WordEncoder):
+    """A transformer over word pieces."""
+
+    pieces: Pieces
+    rate = 0.0
+
+    def length(self, word: str) -> int:
+        return self.pieces.length(word)
+
     @abstractmethod
     def save(self, folder: Path) -> str:
         """Write whatever a model in ``folder`` must carry, and return the encoder's hash."""
 
 
-class TunedEncoder(WordEncoder):
+class TunedEncoder(PieceEncoder):
     """A Hugging Face encoder, with an embedding of letter case added to its input."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        from transformers import AutoModel, AutoTokenizer  # slow, and the frozen encoder needs none
+        from transformers import AutoModel, AutoTokenizer, logging  # slow, and often not needed
 
+        logging.disable_progress_bar()
         try:
             self.body = AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
             self.pieces = Pieces(AutoTokenizer.from_pretrained(name).backend_tokenizer)
@@ -51,6 +87,8 @@ class TunedEncoder(WordEncoder):
             ) from error
         self.name = name
         self.width = self.body.config.hidden_size
+        # Wide encoders fall apart at the learning rate that suits a narrow one.
+        self.rate = 1e-4 if self.width < 512 else 4e-5
         # Few words occur in training; moving only those would part them from their neighbours.
         embeddings = self.body.get_input_embeddings().requires_grad_(False)
         self.shapes = nn.Embedding(SHAPES, embeddings.embedding_dim)
@@ -85,13 +123,13 @@ class TunedEncoder(WordEncoder):
         return export_encoder(plain, self.pieces, self.width, folder)
 
 
-class FrozenEncoder(WordEncoder):
+class FrozenEncoder(PieceEncoder):
     """A shipped encoder. Heads learn from the very vectors that they will be given."""
 
     def __init__(self, encoder: Encoder, carried: bool) -> None:
         """An encoder that is not bundled must be ``carried`` by each model that reads it."""
         super().__init__()
-        self._folder, self._carried = encoder.model.folder, carried
+        self._carrier, self._carried = encoder.model, carried
         self.name = encoder.model.encoder or ""
         self.pieces = encoder.pieces
         self.width = encoder.width
@@ -104,6 +142,5 @@ class FrozenEncoder(WordEncoder):
 
     def save(self, folder: Path) -> str:
         if self._carried:
-            for name in (ENCODER_FILE, TOKENIZER_FILE):
-                shutil.copyfile(self._folder / name, folder / name)
+            copy_encoder(self._carrier, folder)
         return self.name

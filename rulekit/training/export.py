@@ -42,6 +42,9 @@ def export(
         model = onnx.load(traced)
         if width:
             model.graph.output[0].type.tensor_type.shape.dim[-1].dim_value = width
+        if not int8:
+            onnx.save(model, file)
+            return
         logging.disable(logging.WARNING)  # the quantiser gives its advice on the root logger
         try:
             # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE
 from rulekit.errors import RulekitError
-from rulekit.models import MANIFEST
+from rulekit.models import MANIFEST, Model
+from rulekit.pipeline.parts import Context
 
 _WORK = ".training"
 
@@ -29,9 +31,27 @@ def training_into(folder: Path) -> Iterator[Workplace]:
     shutil.rmtree(work.staging, ignore_errors=True)
     work.staging.mkdir(parents=True)
     yield work
-    for name in (MANIFEST, "encoder.onnx"):  # a stale encoder would pass for the new model's
+    for name in (MANIFEST, ENCODER_FILE):  # a stale encoder would pass for the new model's
         (folder / name).unlink(missing_ok=True)
     for path in sorted(work.staging.iterdir(), key=lambda path: path.name == MANIFEST):
         shutil.rmtree(folder / path.name, ignore_errors=True)
         path.replace(folder / path.name)
     shutil.rmtree(folder / _WORK)
+
+
+def copy_encoder(carrier: Model, folder: Path) -> None:
+    """An encoder that is not bundled is carried by each model that reads it."""
+    for name in (ENCODER_FILE, TOKENIZER_FILE):
+        shutil.copyfile(carrier.folder / name, folder / name)
+
+
+def carry_encoder(context: Context, folder: Path, name: str | None) -> str | None:
+    """The hash of the encoder that a new model reads as it is: the named one, or the run's."""
+    if name and name != "none":
+        from rulekit.training.encoders import TunedEncoder
+
+        return TunedEncoder(name).save(folder)
+    reader = None if name else next((model for model in context.models if model.encoder), None)
+    if reader and (carrier := context.encoder(reader).model) in context.own_models:
+        copy_encoder(carrier, folder)
+    return reader.encoder if reader else None

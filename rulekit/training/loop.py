@@ -106,7 +106,7 @@ def fit(
 
 def _batches(examples: Sequence[Example], encoder: WordEncoder, size: int) -> list[list[Example]]:
     """Group examples of like length, so that little is padded. Few examples get small batches."""
-    lengths = [sum(map(encoder.pieces.length, example.words)) + 2 for example in examples]
+    lengths = [sum(map(encoder.length, example.words)) + 2 for example in examples]
     size = min(size, sum(lengths) // 16)
     batches: list[list[Example]] = []
     for index in sorted(range(len(examples)), key=lengths.__getitem__):

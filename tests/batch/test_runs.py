@@ -169,3 +169,14 @@ def test_a_cluster_gets_the_users_files_and_survives_a_killed_worker(cli, corpus
     assert b"mine.tsv:noisy" in (tmp_path / "far.jsonl").read_bytes()
     for name in (".jsonl", "/aspects.tsv"):
         assert (tmp_path / f"far{name}").read_bytes() == (tmp_path / f"near{name}").read_bytes()
+
+
+def test_a_repeated_text_is_done_once_and_keeps_its_own_id_and_fields(
+    counting, write, tmp_path, records
+):
+    rows = "".join(f"r{n},{['Great lamp.', 'Awful cord.'][n % 2]},{n}\n" for n in range(200))
+    file, out = write("in.csv", f"id,text,n\n{rows}"), tmp_path / "out.jsonl"
+    rulekit.extract(file, out, keep="n", parser="counting", plugins=[counting], workers=1)
+    assert counting.parsed == ["Great lamp.", "Awful cord."]
+    found = [(r["id"], r["fields"], r["opinions"][0]["polarity"]) for r in records(out.read_text())]
+    assert found == [(f"r{n}", {"n": str(n)}, ["positive", "negative"][n % 2]) for n in range(200)]

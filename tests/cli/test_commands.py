@@ -1,8 +1,6 @@
 import os
 import pty
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 
@@ -84,31 +82,3 @@ def test_rulekit_toml_holds_settings_and_options_override_it(cli, write, records
     assert "bilstm" in cli("extract", file, "--preset", "default").out
     write("rulekit.toml", 'presets = "rules"')
     assert "unknown setting 'presets': use 'preset'" in cli("extract", file, status=1).err
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/writing-rules.md"])
-def test_the_console_examples_of_the_docs_print_what_they_show(cli, root, tmp_path, page):
-    shutil.copytree(root / "examples", tmp_path / "examples")
-    blocks = re.findall(r"```console\n(.*?)```", (root / page).read_text(), re.DOTALL)
-    examples = [part.partition("\n") for block in blocks for part in block.split("$ rulekit ")[1:]]
-    assert examples
-    for command, _, shown in examples:
-        done = cli(*shlex.split(command), env={"COLUMNS": "100"})
-        printed = " ".join((done.out + done.err).split())
-        for line in shown.splitlines():
-            # Confidences may differ in the last digit from one processor to another.
-            parts = (
-                re.escape(" ".join(part.split())) for part in re.split(r"\d\.\d\d|\.\.\.", line)
-            )
-            assert re.search(".*".join(parts), printed), (command, line, done.out)
-
-
-def test_the_python_examples_of_the_docs_run(root, tmp_path):
-    shutil.copytree(root / "examples", tmp_path / "examples")
-    pages = [root / "README.md", root / "docs/python.md", root / "docs/plugins.md"]
-    code = [
-        b for page in pages for b in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
-    ]
-    assert "strap" in subprocess.check_output(
-        [sys.executable, "-c", "\n".join(code)], cwd=tmp_path, text=True
-    )

@@ -127,7 +127,7 @@ print(events + [m for m in ("torch", "stanza", "dask", "nltk", "pandas", "scipy"
         ({"presett": "rules"}, "unknown setting 'presett': use 'preset'"),
         ({"parser": "stanzza"}, "use 'stanza'"),
         ({"parser": "words"}, "needs 'syntax'"),
-        ({"lang": "fi"}, "--lexicon.*rulekit train triplets"),
+        ({"lang": "fi"}, "--lexicon.*rulekit train"),
         ({"lang": "hi", "parser": "compact"}, "no compact parser for language 'hi'"),
         ({"model": "nowhere"}, "not a model folder"),
         ({"rules": "nowhere.yaml"}, "no such rule file"),
@@ -142,3 +142,12 @@ def test_a_newer_model_format_is_refused_with_both_versions(write):
     manifest = write("model/manifest.json", '{"format": 7, "kind": "triplets", "lang": "en"}')
     with pytest.raises(rulekit.RulekitError, match=r"format 7, and this rulekit reads format 1"):
         rulekit.load(model=manifest.parent)
+
+
+def test_more_threads_for_single_calls_change_no_vector(monkeypatch, reviews):
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    pipeline, text = rulekit.load(), " ".join(reviews(8))
+    first, again = pipeline(text), pipeline(text)
+    (ours,), (theirs,) = (result.graph.vectors.values() for result in (first, again))
+    assert first == again
+    assert (ours.values == theirs.values).all()

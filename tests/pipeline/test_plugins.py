@@ -43,8 +43,11 @@ def test_stages_run_in_the_order_of_their_needs_and_only_if_drawn_on(pack, step)
 @pytest.mark.parametrize(
     ("stages", "message"),
     [
-        ([Lengths("b", ["nobody.has"])], "'b' needs 'nobody.has'"),
-        ([Lengths("b", ["z.length"]), Lengths("z", ["b.length"])], "need each other: . -> . -> ."),
+        ([Lengths("b", ["nobody.has"])], "'b' .of the plugin 'Mine'. needs 'nobody.has'"),
+        (
+            [Lengths("b", ["z.length"]), Lengths("z", ["b.length"])],
+            "need each other: '.' .of the plugin 'Mine'. -> '.'",
+        ),
         ([Lengths("b"), Lengths("c", provides=["b.length"])], "both provide"),
     ],
 )
@@ -63,7 +66,7 @@ def test_a_row_that_fails_gets_an_error_and_the_rest_go_on(pack):
     results = list(pipeline.pipe(["Great lamp.", "boom", "Awful cord."]))
     assert [(r.error, len(r.opinions)) for r in results] == [
         (None, 1),
-        ("ValueError: no booms", 0),
+        ("ValueError: no booms, in the stage 'b' (of the plugin 'Mine')", 0),
         (None, 1),
     ]
 

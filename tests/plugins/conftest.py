@@ -41,27 +41,6 @@ def treebank(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_encoder(tmp_path_factory, treebank):
-    """A Hugging Face encoder with random weights, so that no test needs a download."""
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    folder = tmp_path_factory.mktemp("encoder")
-    words = "the is n ' t . strap lid fan cord lamp hinge good awful sturdy noisy".split()
-    vocabulary = {
-        word: n for n, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
-    }
-    BertTokenizer(vocab=vocabulary).save_pretrained(folder)
-    sizes = {
-        "hidden_size": 32,
-        "num_hidden_layers": 1,
-        "num_attention_heads": 2,
-        "intermediate_size": 32,
-    }
-    BertModel(BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
-    return folder
-
-
-@pytest.fixture(scope="session")
 def stanza_models(tmp_path_factory, treebank):
     """Real Stanza models, built by Stanza's own trainers."""
     folder, work = tmp_path_factory.mktemp("stanza"), tmp_path_factory.mktemp("work")

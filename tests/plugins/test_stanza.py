@@ -112,3 +112,29 @@ def test_models_are_downloaded_once_and_a_failed_download_says_what_to_do(
     requests.clear()
     assert cli(*command, env=env).out == first.out
     assert requests == []
+
+
+def test_rulekit_is_a_processor_in_a_users_own_pipeline(stanza_models, write, triplets):
+    import stanza
+
+    import rulekit_stanza.processor  # noqa: F401
+
+    paths = {
+        f"{kind}_model_path": str(next(stanza_models.rglob(name))) for kind, name in FILES.items()
+    }
+    for pretrain in stanza_models.rglob("pretrain*.pt"):
+        paths |= {f"{kind}_pretrain_path": str(pretrain) for kind in ("pos", "depparse")}
+    nlp = stanza.Pipeline(
+        "en",
+        str(stanza_models),
+        processors="tokenize,mwt,pos,lemma,depparse,rulekit",
+        rulekit_preset="rules",
+        lemma_use_identity=True,
+        download_method=None,
+        resources_filepath=str(write("resources.json", "{}")),
+        allow_unknown_language=True,
+        **paths,
+    )
+    result = nlp("The lid isn't good.").rulekit
+    assert triplets(result) == [("lid", "n't good", "negative")]
+    assert ("model", "bilstm") not in result.opinions[0].evidence

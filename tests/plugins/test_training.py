@@ -90,3 +90,13 @@ def test_an_interrupted_run_resumes_to_the_same_model_and_stops_early(corrected,
 def test_training_leaves_a_folder_of_other_things_alone(corrected):
     with pytest.raises(rulekit.RulekitError, match="not a model"):
         train_scorers(corrected, corrected.parent)
+
+
+def test_an_encoder_joins_the_sentiment_vote(corrected, tiny_encoder, tmp_path):
+    from rulekit_sentiment.training import train_sentiment
+
+    scores = train_sentiment(
+        corrected, tmp_path / "model", label_column="polarity", encoder=str(tiny_encoder)
+    )
+    assert "encoder" in scores
+    assert rulekit.load(model=tmp_path / "model")("The lid is noisy.").sentiment.label == "positive"

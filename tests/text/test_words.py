@@ -9,6 +9,7 @@ from rulekit.text.parser import WordsParser
 @pytest.fixture(scope="module")
 def parse():
     parser = WordsParser(make_context())
+    parser.load()
     return lambda text: parser.parse([text])[0]
 
 

@@ -1,0 +1,128 @@
+"""Other languages: python benchmarks/languages.py hindi|hindi-paper|code-mixed DATA WORK
+
+DATA holds the folders en, hi, ta and ml. A model that is in WORK already is not trained again.
+"""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from hindi_data import split_reviews, write_parallel
+from measuring import data_argument, table, trained, work_argument
+
+import rulekit
+from rulekit.gold.columns import LABEL_NAMES, read_column
+from rulekit.models import Model
+
+CODE_MIXED = {"ta": ("tamil", "answer"), "ml": ("malayalam", "results")}
+english_option = click.option("--from-english", is_flag=True, help="Train on English labels only.")
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+
+
+def _hindi_scores(test: Path, model: Path) -> list[str]:
+    scores = rulekit.evaluate(test, lang="hi", model=model, workers=1).to_dict()
+    return [
+        f"{100 * x:.1f}"
+        for x in (scores["aspects"]["f1"], scores["polarity accuracy, gold aspects"])
+    ]
+
+
+def _labels(data: Path, splits: dict[str, Path], from_english: bool) -> list[object]:
+    english = [data / "en/semeval2014/Laptop_Train_v2.xml"]
+    return [
+        *(english if from_english else [splits["train"], "--dev", splits["dev"]]),
+        "--lang",
+        "hi",
+    ]
+
+
+@main.command()
+@data_argument
+@work_argument
+@english_option
+def hindi(data: Path, work: Path, from_english: bool) -> None:
+    """The default of 'train aspects': a multilingual encoder under the BiLSTM."""
+    splits = split_reviews(data, work)
+    labels = [*_labels(data, splits, from_english), *["--epochs", 4] * from_english]
+    model = trained(work / ("best-en" if from_english else "best"), "aspects", *labels)
+    table(["Aspect F1", "Polarity accuracy"], [_hindi_scores(splits["test"], model)])
+
+
+@main.command()
+@data_argument
+@work_argument
+@english_option
+def hindi_paper(data: Path, work: Path, from_english: bool) -> None:
+    """The paper's methods, on bilingual word vectors."""
+    splits, parallel = split_reviews(data, work), write_parallel(data, work)
+    sentiwordnet = data / "hi/hindi_sentiwordnet/HSWN_WN.txt"
+    common = [
+        "--lexicon",
+        sentiwordnet,
+        "--lexicon",
+        data / "en/lexicons",
+        "--wordnet",
+        sentiwordnet,
+    ]
+    common += [*_labels(data, splits, from_english), *["--train-lang", "en"] * from_english]
+    sources = [
+        "--dictionary",
+        data / "hi/muse_dictionary/hi-en.txt",
+        "--monolingual",
+        splits["train"],
+    ]
+    runs = ["E1 translate A3", "E1 no-translate A3", "E2 translate A3", "E3 translate A3"]
+
+    def rows() -> Iterator[list[str]]:
+        for run in [*runs, "E1 translate A1", "E1 translate A2"]:
+            method, translate, architecture = run.split()
+            vectors = trained(
+                work / method, "embeddings", parallel, "--lang", "hi", "--method", method, *sources
+            )
+            options = ["--embeddings", vectors, f"--{translate}", "--architecture", architecture]
+            model = trained(work / f"{run}{' en' * from_english}", "aspects", *common, *options)
+            yield [run, *_hindi_scores(splits["test"], model)]
+
+    table(["Method", "Aspect F1", "Polarity accuracy"], rows())
+
+
+@main.command()
+@data_argument
+@work_argument
+@click.argument("lang", type=click.Choice(list(CODE_MIXED)))
+def code_mixed(data: Path, work: Path, lang: str) -> None:
+    """Weighted F1 on FIRE 2020's test set, of the default and of each voter."""
+    from rulekit_sentiment.training import PAPER_VOTERS, weighted_f1
+    from rulekit_sentiment.vote import FILE, Vote
+    from rulekit_sentiment.voters import LOADERS, Text, load_bag
+
+    name, suffix = CODE_MIXED[lang]
+    train, dev, test = (
+        data / lang / f"fire2020/{name}_{s}.tsv" for s in ("train", "dev", f"test_{suffix}")
+    )
+    model = Model.open(trained(work / lang, "sentiment", train, "--dev", dev, "--lang", lang))
+    labels, bag = model.read_json(FILE)["labels"], load_bag(model)
+    rows = read_column([test], LABEL_NAMES, None, None)
+    texts, gold = [Text(text, bag) for text, _ in rows], [labels.index(label) for _, label in rows]
+    names = [*PAPER_VOTERS, "maxent"]
+    logits = {n: np.stack(list(map(LOADERS[n](model, n), texts))) for n in names}
+    teams = {n: [n] for n in names} | {"the paper's majority": list(PAPER_VOTERS)}
+    scores: dict[str, Any] = {
+        title: weighted_f1(Vote(labels, team, False, []), logits, gold)
+        for title, team in teams.items()
+    }
+    scores["default"] = rulekit.evaluate(test, lang=lang, model=model.folder, workers=1).to_dict()[
+        "weighted F1"
+    ]
+    table(list(scores), [[f"{score:.3f}" for score in scores.values()]])
+
+
+if __name__ == "__main__":
+    main()

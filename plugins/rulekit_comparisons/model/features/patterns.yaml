@@ -1,0 +1,206 @@
+rules:
+- compare:
+    comparing_word: C
+    feature: F
+    object: O
+    subject: S
+  id: than-predicate
+  match: |
+    T [form=than|then] <-[case|mark]- [] <-[<conj? obl|nmod|advcl|conj]- C [upos=ADJ, comparative()]
+    C << T
+    C -[nsubj|(<conj nsubj)|(<xcomp nsubj)|<acl conj?]-> S [upos=NOUN|PROPN|PRON|NUM|DET]
+    C -[<conj? (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+    T << O
+    without { C -[nsubj]-> []; C -[<conj nsubj conj?]-> S }
+    without { O -[case]-> [form!=than|then] }
+    optional { C -[xcomp|ccomp]-> F [upos=VERB] }
+- compare:
+    comparing_word: C
+    feature: F
+    object: O
+    subject: S
+  id: than-feature
+  match: |
+    T [form=than] <-[case|mark]- []
+    C [comparative()] << T
+    C -[<amod|(<conj <amod)]-> F -[<conj? <obj|<obl]-> V -[nsubj|(<conj nsubj)|(<xcomp nsubj)]-> S
+    V -[((obj|obl) conj? amod?)? (obl|nmod|(advcl|acl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+    T << O
+    without { V -[nsubj]-> []; V -[<conj nsubj]-> S }
+    without { O -[case]-> [form!=than] }
+- compare:
+    comparing_word: C
+    object: O
+    subject: S
+  id: than-kind
+  match: |
+    T [form=than] <-[case|mark]- []
+    C [comparative()] << T
+    C -[<amod]-> K -[nsubj]-> S
+    K -[amod? (obl|nmod|(advcl|acl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+    T << O
+    without { O -[case]-> [form!=than] }
+- compare:
+    comparing_word: C
+    feature: F
+    object: O
+    subject: S
+  id: than-manner
+  match: |
+    T [form=than] <-[case|mark]- []
+    C [comparative()] << T
+    C -[<conj? <advmod|<obj]-> F [upos=VERB] -[nsubj|(<conj nsubj)|(<xcomp nsubj)]-> S [Person!=1]
+    F -[(advmod|obj|xcomp|advcl)* (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+    T << O
+    without { F -[nsubj]-> []; F -[<conj nsubj]-> S }
+    without { O -[case]-> [form!=than] }
+- compare:
+    comparing_word: C
+    direction: better
+    object: O
+    subject: S
+  id: than-liking
+  match: |
+    V [lemma=like|love|enjoy] -[obj]-> S
+    V -[obj? advmod|amod]-> C [comparative()]
+    V -[obj? (advmod|amod)? obl|nmod]-> O -[case]-> [form=than]
+- compare:
+    comparing_word: C
+    object: O
+    subject: S
+  id: bare-comparative
+  match: |
+    C [upos=ADJ, comparative()] -[nsubj]-> S [Person!=1, Person!=2]
+    without { C -[aux]-> [lemma in @modals] }
+    optional { C -[advcl|obl]-> [lemma=compare] -[obl]-> O }
+- compare:
+    comparing_word: C
+    object: O
+    subject: S
+  id: compared-to
+  match: |
+    [form=compared] <-[advcl|obl]- C [upos=ADJ] -[nsubj]-> S
+    C -[advcl|obl]-> K [form=compared] -[obl]-> O
+- compare:
+    comparing_word: C
+    feature: F
+    object: O
+    subject: S
+    type: equative
+  id: as-as
+  match: |
+    [form=as|so] <-[advmod]- C [upos=ADJ|ADV]
+    C -[<advmod|<amod|<xcomp? <obj? (obl|nmod|(advcl nsubj))]-> O [upos=NOUN|PROPN|PRON|NUM|DET, Case!=Nom]
+    C << T [form=as] << O
+    O -[case|(<nsubj mark)]-> T
+    optional { C -[nsubj|(<advmod|<xcomp|<conj|(<amod <obj?) nsubj)]-> S }
+    optional { C -[<advmod|<amod]-> F }
+- compare:
+    comparing_word: C
+    direction: better
+    feature: F
+    object: O
+    subject: S
+  id: winning-verb
+  match: |
+    C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2]
+    C -[obj conj?]-> O
+    optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
+- compare:
+    comparing_word: C
+    direction: worse
+    object: O
+    subject: S
+  id: beaten-by
+  match: |
+    C [lemma in @winning_verbs] -[nsubj:pass]-> S
+    C -[obl]-> O -[case]-> [form=by]
+- compare:
+    comparing_word: C
+    direction: better
+    object: O
+    subject: S
+  id: prefer
+  match: |
+    C [lemma in @choosing_verbs] -[obj]-> S
+    C -[obj? obl|nmod]-> O -[case]-> P [form=over|to]
+    without { C [lemma!=prefer]; P [form=to] }
+- compare:
+    comparing_word: C
+    object: O
+    subject: S
+  id: ranked
+  match: |
+    C [lemma in @rankings] -[nsubj]-> S
+    C -[obl|nmod]-> O -[case]-> [form=to|over|from]
+- compare:
+    comparing_word: C
+    direction: equal
+    feature: F
+    object: O
+    subject: S
+  id: alike
+  match: |
+    C [lemma in @likenesses] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
+    C << P
+    C -[nsubj|(<amod <obj? nsubj)]-> S
+    optional { C -[<amod]-> F }
+- compare:
+    comparing_word: C
+    direction: different
+    object: O
+    subject: S
+  id: unlike
+  match: |
+    C [lemma in @differences] -[nsubj]-> S
+    C -[obl]-> O -[case]-> [form=from|than|to]
+- compare:
+    comparing_word: C
+    feature: F
+    subject: S
+    type: superlative
+  id: superlative
+  match: |
+    C [upos=ADJ, superlative()]
+    C -[nsubj|(<amod <obj? nsubj)]-> S [Person!=1, Person!=2]
+    optional { C -[<amod]-> F [deprel=obj] }
+- id: set-phrase
+  match: C [lemma in @false_comparatives]
+  veto:
+    comparing_word: C
+- id: amount
+  match: |
+    T [form=than] <-[case|fixed]- [] <-[(advmod|nummod)*]- M [lemma in @measures]
+    C [comparative()] < T
+  veto:
+    comparing_word: C
+- id: number-or-degree
+  match: C [form=more|less|fewer] < [form=than] < N [upos=NUM|SYM|ADJ|ADV]
+  veto:
+    comparing_word: C
+- id: had-better
+  match: |
+    [form=had|"'d"|you|they|we] < C [form=better|best]
+    without { C -[<amod <conj? <obj]-> [form=had] }
+  veto:
+    comparing_word: C
+- id: as-well-as
+  match: '[form=as, deprel=cc] < C [form=well]'
+  veto:
+    comparing_word: C
+- id: as-long-as
+  match: '[form=as|so] < C [form=long|soon|far|much] < [form=as, deprel!=case]'
+  veto:
+    comparing_word: C
+- id: rather-than
+  match: |
+    R [form=rather|other] < [form=than]
+    C [lemma in @choosing_verbs, lemma!=prefer] << R
+  veto:
+    comparing_word: C
+- id: wished-degree
+  match: |
+    C [comparative()] -[((<amod <obj?)|<advmod)? aux|<ccomp]-> [lemma=could|should|wish]
+    without { C << [form=than] }
+  veto:
+    comparing_word: C

@@ -1,0 +1,102 @@
+"""The stages: the learned miner, and the one that settles a review's comparisons."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from rulekit import Context, Stage
+from rulekit.encoding import vector_layer
+from rulekit.engine.view import View
+from rulekit.graph import Graph, Relation
+from rulekit.models import Model
+from rulekit.opinions.layers import COMPARISONS, NEVER_COMPARING, NOT_COMPARING, RULE_RELATIONS
+from rulekit.pipeline.parts import SYNTAX, WORDS
+from rulekit_comparisons.phrases import whole_relations
+from rulekit_comparisons.preference import directed, read
+
+MINED = "comparatives.relations"
+_RULE_ALONE = 0.5
+"""The confidence of a bundled rule that no model backs."""
+
+
+class MinerStage(Stage):
+    name = "comparatives"
+    learned = True
+    provides = frozenset({MINED})
+
+    def __init__(self, context: Context, model: Model) -> None:
+        self._context, self._model = context, model
+        self._layer = vector_layer(model) if model.encoder else None
+        self.needs = {WORDS if model.splitter else SYNTAX, *filter(None, [self._layer])}
+
+    def load(self, layers: Collection[str]) -> None:
+        from rulekit_comparisons.miner import Miner
+        from rulekit_comparisons.patterns import Patterns
+
+        self._miner = Miner.load(self._model)
+        self._patterns = Patterns(self._context, self._model.folder)
+
+    def run(self, graphs: Sequence[Graph]) -> None:
+        from rulekit_comparisons.miner import sentences_of
+
+        for graph in graphs:
+            view = View(graph, self._context.lexicons)
+            sentences = sentences_of(graph, self._patterns, self._layer)
+            graph.relations[MINED] = [r for s in sentences for r in self._miner.mine(s, view)]
+
+
+class ComparisonStage(Stage):
+    """Weighs rules against the miner. The user's rules and vetoes outrank both."""
+
+    name = "comparisons"
+    uses = frozenset({MINED, RULE_RELATIONS, NOT_COMPARING, NEVER_COMPARING})
+    provides = frozenset({COMPARISONS})
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def run(self, graphs: Sequence[Graph]) -> None:
+        least = self._context.settings.min_confidence or 0
+        for graph in graphs:
+            settled = settle(View(graph, self._context.lexicons))
+            kept = (relation for relation in settled if relation.confidence >= least)
+            graph.relations[COMPARISONS] = sorted(kept, key=Relation.order)
+
+
+def settle(view: View) -> list[Relation]:
+    graph = view.graph
+    never, usually_not = view.covered[NEVER_COMPARING], view.covered[NOT_COMPARING]
+    mined = graph.relations.get(MINED)
+    matched = whole_relations(view, graph.relations.get(RULE_RELATIONS, ()))
+    kept = []
+    replaced: set[Relation] = set()
+    for relation in matched:
+        backing = [other for other in mined or () if other.word.overlaps(relation.word)]
+        # A bundled rule with both entities speaks where the miner is silent or it knows who wins.
+        better = relation.direction in ("better", "worse") or not backing
+        if relation.binding or mined is None or (relation.subject and relation.object and better):
+            confidence = max([_RULE_ALONE, relation.binding, *(r.confidence for r in backing)])
+            relation = directed(relation, read(view, relation))
+            evidence = relation.evidence + (backing[0].evidence[-1:] if backing else ())
+            kept.append(replace(relation, confidence=float(confidence), evidence=evidence))
+            replaced.update(backing)
+    for relation in mined or ():
+        if relation not in replaced:
+            kept.append(_backed(relation, [r for r in matched if r.word.overlaps(relation.word)]))
+    return [
+        relation
+        for relation in kept
+        if never.isdisjoint(range(relation.word.start, relation.word.stop))
+        and (relation.binding or relation.word.head not in usually_not)
+    ]
+
+
+def _backed(mined: Relation, ruled: list[Relation]) -> Relation:
+    """The miner's relation with the rules as evidence, and with any entity that only they name."""
+    for relation in ruled:
+        for role in ("subject", "object"):
+            span = getattr(relation, role)
+            taken = filter(None, (mined.word, *mined.roles()))
+            if span and not getattr(mined, role) and not any(map(span.overlaps, taken)):
+                mined = replace(mined, **{role: span})
+    rules = {item for relation in ruled for item in relation.evidence}
+    return replace(mined, evidence=(*sorted(rules), *mined.evidence))

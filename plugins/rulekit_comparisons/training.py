@@ -1,0 +1,127 @@
+"""Training the miner on a user's labels, and cross-validating it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from tqdm import tqdm
+
+from rulekit import Context, Pipeline, RulekitError
+from rulekit.encoding import vector_layer
+from rulekit.engine.view import View
+from rulekit.evaluation.comparisons import ComparisonScores
+from rulekit.files.inputs import Paths, as_paths
+from rulekit.gold import fingerprint
+from rulekit.gold.comparisons import Compared, comparison_files, read_comparisons
+from rulekit.messages import say
+from rulekit.models import Model
+from rulekit.opinions.layers import RULE_RELATIONS
+from rulekit.pipeline.loading import training_context
+from rulekit.pipeline.parts import SYNTAX, WORDS
+from rulekit.records import Comparison
+from rulekit.training.folders import carry_encoder, training_into
+from rulekit.training.splits import split_files
+from rulekit_comparisons import KIND
+from rulekit_comparisons.examples import Example, examples
+from rulekit_comparisons.features import Sentence
+from rulekit_comparisons.fitting import fit_miner
+from rulekit_comparisons.miner import NONE, Miner, sentences_of
+from rulekit_comparisons.patterns import Patterns, freeze_patterns
+from rulekit_comparisons.stages import MINED, settle
+
+
+class Prepared(NamedTuple):
+    """A labelled text, parsed."""
+
+    text: Compared
+    view: View
+    sentences: list[Sentence]
+    examples: list[Example]
+
+
+def train_comparatives(
+    data: Paths,
+    output: Path | str,
+    *,
+    classifier: str = "maxent",
+    units: str = "syllables",
+    encoder: str | None = None,
+    folds: int | None = None,
+    **settings: Any,
+) -> ComparisonScores | None:
+    """Train the miner and write a folder for ``--model``. With ``folds``, return its scores.
+
+    It reads the vectors of the bundled encoder, of a named ``encoder``, or of ``"none"``. The other
+    keywords are those of ``rulekit.load``.
+    """
+    splitter = "underthesea" if units == "words" and settings.get("lang") == "vi" else "words"
+    context = training_context(splitter, **settings)
+    texts = read_comparisons(split_files(as_paths(data), [], comparison_files)[0])
+    if sum(bool(text.comparisons) for text in texts) < 5:
+        raise RulekitError("the training data has fewer than 5 comparative sentences.")
+    with training_into(Path(output)) as work:
+        model = start_model(context, work.staging, encoder)
+        prepared = prepare(texts, context, model)
+        scores = cross_validate(prepared, model, classifier, folds) if folds else None
+        fit_miner([example for text in prepared for example in text.examples], model, classifier)
+        model.save(classifier=classifier)
+    say(f"Wrote {output}. Use it with --model {output}.")
+    return scores
+
+
+def start_model(context: Context, folder: Path, encoder: str | None) -> Model:
+    """Put the patterns and the encoder into a new model's folder."""
+    freeze_patterns(context, folder)
+    digest = carry_encoder(context, folder, encoder)
+    return Model(folder, KIND, context.settings.lang, digest, context.splitter)
+
+
+def prepare(texts: Sequence[Compared], context: Context, model: Model) -> list[Prepared]:
+    """Parse and encode the texts, and run the rules."""
+    context.models.append(model)
+    layer = vector_layer(model) if model.encoder else None
+    goals = [WORDS] if context.splitter else [SYNTAX, RULE_RELATIONS]
+    pipeline = Pipeline(context, [*goals, *filter(None, [layer])])
+    patterns, prepared = Patterns(context, model.folder), []
+    results = pipeline.pipe(text.text for text in texts)
+    for text, result in zip(
+        tqdm(texts, "parsing", leave=False, disable=None), results, strict=True
+    ):
+        if result.graph is None:
+            raise RulekitError(f"{text.place}: {result.error}")
+        view = View(result.graph, context.lexicons)
+        sentences = sentences_of(result.graph, patterns, layer)
+        prepared.append(Prepared(text, view, sentences, list(examples(text, sentences, view))))
+    return prepared
+
+
+def cross_validate(
+    prepared: Sequence[Prepared], model: Model, classifier: str, folds: int
+) -> ComparisonScores:
+    """Score each text with a miner that has not seen it. Repeats of a text share a fold."""
+    scores = ComparisonScores()
+    places = [crc32(fingerprint(item.text.text).encode()) % folds for item in prepared]
+    for fold in range(folds):
+        say(f"Fold {fold + 1} of {folds}.")
+        rest = (item for item, place in zip(prepared, places, strict=True) if place != fold)
+        miner = fit_miner(
+            [example for item in rest for example in item.examples], model, classifier
+        )
+        for item, place in zip(prepared, places, strict=True):
+            if place == fold:
+                score(miner, item, scores)
+    return scores
+
+
+def score(miner: Miner, item: Prepared, scores: ComparisonScores) -> None:
+    """Count what the default preset would report, and what the sentence classifier says alone."""
+    graph = item.view.graph
+    graph.relations[MINED] = [r for s in item.sentences for r in miner.mine(s, item.view)]
+    scores.add(item.text, [Comparison.of(graph, relation) for relation in settle(item.view)])
+    for example in item.examples:
+        chances = miner.classifier.chances(*example.sentence.summary())
+        kind = max(chances, key=chances.__getitem__)
+        scores.shares["classifier: type accuracy"].append(kind == example.type)
+        found, gold = ([label] * (label != NONE) for label in (kind, example.type))
+        scores.counts["classifier: comparative sentences"].add(found, gold, lambda *_: True)

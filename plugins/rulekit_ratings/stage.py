@@ -1,0 +1,59 @@
+"""The stage that rates a review's aspects."""
+
+from collections.abc import Collection, Sequence
+
+from rulekit import Stage
+from rulekit.encoding import vector_layer
+from rulekit.encoding.table import WordTable
+from rulekit.graph import Graph, Rating, Ratings
+from rulekit.linear import Bag
+from rulekit.models import Model
+from rulekit.opinions.layers import OPINIONS, RATINGS
+from rulekit.pipeline.parts import SYNTAX, WORDS
+from rulekit_ratings.sentences import Sentences, grams, mentions, sentence_rows, sentences_of, votes
+
+ASPECTS, TABLE, NETWORK, RIDGE = "aspects.json", "words", "rater.onnx", "ridge"
+_RIDGE_SHARE = 0.4
+
+
+class RatingStage(Stage):
+    name = "ratings"
+    learned = True
+    provides = frozenset({RATINGS})
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._layer = vector_layer(model) if model.encoder else None
+        self.needs = {WORDS if model.splitter else SYNTAX, OPINIONS, *filter(None, [self._layer])}
+
+    def load(self, layers: Collection[str]) -> None:
+        stored = self._model.read_json(ASPECTS)
+        self._names, self._terms, self._scale = stored["names"], stored["terms"], stored["scale"]
+        self._table = WordTable.load(self._model, TABLE)
+        self._bag, self._ridge = Bag.load(self._model), self._model.read_arrays(RIDGE)
+        self._network = self._model.session(NETWORK)
+
+    def run(self, graphs: Sequence[Graph]) -> None:
+        for graph in filter(len, graphs):
+            graph.ratings[RATINGS] = self.rate(sentences_of(graph, self._layer))
+
+    def rate(self, review: Sentences) -> Ratings:
+        mentioned = mentions(review, self._terms, len(self._names))
+        inputs = {"rows": sentence_rows(review, self._table)[None], "mentions": mentioned[None]}
+        inputs["votes"] = votes(review, mentioned)[None]
+        shares, weights, _ = (output[0] for output in self._network.run(None, inputs))
+        # A second guess of the overall rating, from n-grams, moves all aspects alike.
+        rows, values = self._bag.weigh(grams(review))
+        guess = (values @ self._ridge["weights"][rows] + self._ridge["bias"][0]).clip(0, 1)
+        shares = (shares + _RIDGE_SHARE * (guess - shares @ weights)).clip(0, 1)
+        lowest, highest = self._scale
+        stars = lowest + (highest - lowest) * shares
+        rounded = [round(weight, 3) for weight in weights.tolist()]
+        rounded[weights.argmax()] = round(1 - sum(rounded) + rounded[weights.argmax()], 3)
+        aspects = {
+            name: Rating(round(rating, 2), weight) if said.any() else Rating(None, 0.0)
+            for name, rating, weight, said in zip(
+                self._names, stars.tolist(), rounded, mentioned, strict=True
+            )
+        }
+        return Ratings(round(float(stars @ weights), 2), aspects)

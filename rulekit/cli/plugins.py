@@ -1,0 +1,54 @@
+"""``rulekit plugins`` and ``rulekit schema``: for those who build on rulekit."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rulekit.cli.options import PARSING, shared
+from rulekit.messages import say
+
+
+@click.group()
+def plugins() -> None:
+    """List plugins, or start a new one."""
+
+
+@plugins.command("list")
+@shared(*PARSING, "preset")
+def list_(**options: Any) -> None:
+    """Show each plugin's version and parts, and the order of a run's stages.
+
+    \b
+    rulekit plugins list --preset rules
+    """
+    from rulekit.tools.inventory import inventory
+
+    found = inventory(**options)
+    click.echo(found)
+    if found.problems:
+        raise click.ClickException("\n".join(found.problems))
+
+
+@plugins.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Write the package rulekit-NAME, with a stage, a rule pack, a lexicon and tests.
+
+    \b
+    rulekit plugins new slang
+    """
+    from rulekit.tools.scaffold import new_plugin
+
+    folder = new_plugin(name)
+    say(f'Wrote {folder}. Next:\n  cd {folder}\n  pip install -e ".[test]"\n  pytest')
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of the records that extract writes.
+
+    \b
+    rulekit schema > record.schema.json
+    """
+    click.echo(Path(__file__).parent.with_name("record.schema.json").read_text("utf-8"), nl=False)

@@ -1,0 +1,84 @@
+"""Texts and words with their translations."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pycld2
+
+from rulekit.errors import RulekitError
+from rulekit.files.paths import files_in, format_of
+from rulekit.files.text import open_bytes, read_text
+
+Pair = tuple[str, str]
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+def read_pairs(paths: Sequence[Path], lang: str, other: str) -> list[Pair]:
+    """Pairs with the text in ``lang`` first.
+
+    They come from TMX, from two columns, or from two files such as ``a.hi`` and ``a.en``.
+    """
+    suffixes = (".tsv", ".txt", ".tmx", f".{lang}", f".{other}")
+    pairs: list[Pair] = []
+    twins: dict[Path, Path] = {}
+    for file in (file for path in paths for file in files_in(path, suffixes, "parallel")):
+        suffix = format_of(file)
+        if suffix in suffixes[3:]:
+            before, _, after = file.name.rpartition(suffix)
+            own, foreign = (file.with_name(before + code + after) for code in suffixes[3:])
+            twins[own] = foreign
+        else:
+            pairs += _tmx(file, lang, other) if suffix == ".tmx" else _columns(file, lang, other)
+    for own, foreign in twins.items():
+        left, right = (read_text(file).rstrip("\n").split("\n") for file in (own, foreign))
+        if len(left) != len(right):
+            raise RulekitError(f"{own} has {len(left):,} lines, and {foreign} {len(right):,}.")
+        pairs += zip(left, right, strict=True)
+    return [
+        (own.strip(), foreign.strip()) for own, foreign in pairs if own.strip() and foreign.strip()
+    ]
+
+
+def _tmx(file: Path, lang: str, other: str) -> Iterator[Pair]:
+    try:
+        with open_bytes(file) as stream:
+            units = list(ElementTree.parse(stream).iter("tu"))
+    except ElementTree.ParseError as error:
+        raise RulekitError(f"{file} is not valid TMX: {error}") from error
+    for unit in units:
+        texts = {
+            side.get(_XML_LANG, side.get("lang", "")).lower().partition("-")[0]: "".join(
+                seg.itertext()
+            )
+            for side in unit.iter("tuv")
+            for seg in side.iter("seg")
+        }
+        yield texts.get(lang, ""), texts.get(other, "")
+
+
+def _columns(file: Path, lang: str, other: str) -> list[Pair]:
+    """Which column is which language is told from a header of codes, or else from the text."""
+    lines = [line for line in read_text(file).split("\n") if line.strip()]
+    delimiter = "\t" if any("\t" in line for line in lines[:20]) else None
+    rows = [line.split(delimiter) for line in lines]
+    pairs = [(row[0], row[1]) for row in rows if len(row) > 1]
+    if not pairs or (not delimiter and sum(len(row) == 2 for row in rows) < len(rows) / 2):
+        raise RulekitError(f"{file}: expected a text and its translation, with a tab between.")
+    header = tuple(cell.strip().lower() for cell in pairs[0])
+    if set(header) == {lang, other}:
+        found, pairs = header, pairs[1:]
+    else:
+        found = tuple(_language(column) for column in zip(*pairs[:2000], strict=True))
+    ahead, behind = found[0] == lang or found[1] == other, found[0] == other or found[1] == lang
+    if ahead == behind:
+        raise RulekitError(
+            f"{file}: cannot tell which column is '{lang}' and which is '{other}'. Put the two "
+            "codes in a first line."
+        )
+    return pairs if ahead else [(right, left) for left, right in pairs]
+
+
+def _language(texts: Sequence[str]) -> str:
+    sample = "".join(filter(str.isprintable, " ".join(texts)))
+    return str(pycld2.detect(sample, isPlainText=True, bestEffort=True)[2][0][1])

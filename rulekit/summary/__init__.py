@@ -1,0 +1,1 @@
+"""From many records to answers: aspect groups, product rankings and the report."""

@@ -1,0 +1,272 @@
+# Comparisons. Of the rules that match one comparing word, those that fill the most roles speak.
+rules:
+  - id: than-predicate
+    doc: A comparative said of the subject, with "than" and a rival.
+    match: |
+      T [form=than|then] <-[case|mark]- [] <-[<conj? obl|nmod|advcl|conj]- C [upos=ADJ, comparative()]
+      C << T
+      C -[nsubj|(<conj nsubj)|(<xcomp nsubj)|<acl conj?]-> S [upos=NOUN|PROPN|PRON|NUM|DET]
+      C -[<conj? (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+      T << O
+      without { C -[nsubj]-> []; C -[<conj nsubj conj?]-> S }
+      without { O -[case]-> [form!=than|then] }
+      optional { C -[xcomp|ccomp]-> F [upos=VERB] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F}
+    tests:
+      - text: The Zephyr is quieter than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, comparing_word: quieter, direction: better}]
+      - text: This kettle is less reliable than my old one.
+        compares: [{subject: This kettle, object: old one, direction: worse}]
+      - text: The Zephyr is quiet.
+        compares: []
+
+  - id: than-feature
+    doc: A comparative on what the subject has or gives, as in "has a longer cord than".
+    match: |
+      T [form=than] <-[case|mark]- []
+      C [comparative()] << T
+      C -[<amod|(<conj <amod)]-> F -[<conj? <obj|<obl]-> V -[nsubj|(<conj nsubj)|(<xcomp nsubj)]-> S
+      V -[((obj|obl) conj? amod?)? (obl|nmod|(advcl|acl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+      T << O
+      without { V -[nsubj]-> []; V -[<conj nsubj]-> S }
+      without { O -[case]-> [form!=than] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F}
+    tests:
+      - text: The Zephyr has longer battery life than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, feature: battery life, direction: better}]
+      - text: The Zephyr makes more noise than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, feature: noise, direction: worse}]
+
+  - id: than-kind
+    doc: The subject is a better thing of its kind, as in "is a better phone than".
+    match: |
+      T [form=than] <-[case|mark]- []
+      C [comparative()] << T
+      C -[<amod]-> K -[nsubj]-> S
+      K -[amod? (obl|nmod|(advcl|acl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+      T << O
+      without { O -[case]-> [form!=than] }
+    compare: {comparing_word: C, subject: S, object: O}
+    tests:
+      - text: The Zephyr is a worse blender than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+
+  - id: than-manner
+    doc: A comparative on what the subject does, as in "boots faster than".
+    match: |
+      T [form=than] <-[case|mark]- []
+      C [comparative()] << T
+      C -[<conj? <advmod|<obj]-> F [upos=VERB] -[nsubj|(<conj nsubj)|(<xcomp nsubj)]-> S [Person!=1]
+      F -[(advmod|obj|xcomp|advcl)* (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+      T << O
+      without { F -[nsubj]-> []; F -[<conj nsubj]-> S }
+      without { O -[case]-> [form!=than] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F}
+    tests:
+      - text: The Zephyr takes longer to boot than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+      - text: The Zephyr lasts longer than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, feature: lasts, direction: better}]
+
+  - id: than-liking
+    doc: The reviewer likes one thing more than another.
+    match: |
+      V [lemma=like|love|enjoy] -[obj]-> S
+      V -[obj? advmod|amod]-> C [comparative()]
+      V -[obj? (advmod|amod)? obl|nmod]-> O -[case]-> [form=than]
+    compare: {comparing_word: C, subject: S, object: O, direction: better}
+    tests:
+      - text: I like the Zephyr less than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+
+  - id: bare-comparative
+    doc: A comparative said of the subject, with no rival or with "compared to".
+    match: |
+      C [upos=ADJ, comparative()] -[nsubj]-> S [Person!=1, Person!=2]
+      without { C -[aux]-> [lemma in @modals] }
+      optional { C -[advcl|obl]-> [lemma=compare] -[obl]-> O }
+    compare: {comparing_word: C, subject: S, object: O}
+    tests:
+      - text: The new hinge is sturdier.
+        compares: [{subject: new hinge, object: null, direction: better}]
+      - text: The hinge could be sturdier.
+        compares: []
+
+  - id: compared-to
+    doc: Any quality, set against a rival by "compared to".
+    match: |
+      [form=compared] <-[advcl|obl]- C [upos=ADJ] -[nsubj]-> S
+      C -[advcl|obl]-> K [form=compared] -[obl]-> O
+    compare: {comparing_word: C, subject: S, object: O}
+    tests:
+      - text: Compared to the Nimbus, the Zephyr is noisy.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+
+  - id: as-as
+    doc: Equality in a quality. Negated, it says that the subject has less of it.
+    match: |
+      [form=as|so] <-[advmod]- C [upos=ADJ|ADV]
+      C -[<advmod|<amod|<xcomp? <obj? (obl|nmod|(advcl nsubj))]-> O [upos=NOUN|PROPN|PRON|NUM|DET, Case!=Nom]
+      C << T [form=as] << O
+      O -[case|(<nsubj mark)]-> T
+      optional { C -[nsubj|(<advmod|<xcomp|<conj|(<amod <obj?) nsubj)]-> S }
+      optional { C -[<advmod|<amod]-> F }
+    compare: {comparing_word: C, subject: S, object: O, feature: F, type: equative}
+    tests:
+      - text: The Zephyr is as sturdy as the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, type: equative, direction: equal}]
+      - text: The Zephyr is not as sturdy as the Nimbus.
+        compares: [{comparing_word: not as sturdy, type: non-equative, direction: worse}]
+      - text: The Zephyr isn't as noisy as the Nimbus.
+        compares: [{subject: Zephyr, direction: better}]
+
+  - id: winning-verb
+    doc: The subject beats the object.
+    match: |
+      C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2]
+      C -[obj conj?]-> O
+      optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F, direction: better}
+    tests:
+      - text: The Zephyr beats the Nimbus on price.
+        compares: [{subject: Zephyr, object: Nimbus, feature: price, direction: better}]
+
+  - id: beaten-by
+    doc: The subject is beaten by the agent.
+    match: |
+      C [lemma in @winning_verbs] -[nsubj:pass]-> S
+      C -[obl]-> O -[case]-> [form=by]
+    compare: {comparing_word: C, subject: S, object: O, direction: worse}
+    tests:
+      - text: The Zephyr is outclassed by the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+
+  - id: prefer
+    doc: One thing is chosen over another.
+    match: |
+      C [lemma in @choosing_verbs] -[obj]-> S
+      C -[obj? obl|nmod]-> O -[case]-> P [form=over|to]
+      without { C [lemma!=prefer]; P [form=to] }
+    compare: {comparing_word: C, subject: S, object: O, direction: better}
+    tests:
+      - text: I prefer the Zephyr to the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: better}]
+      - text: I recommend the Zephyr to my friends.
+        compares: []
+
+  - id: ranked
+    doc: A word that ranks by itself, as in "superior to" and "an upgrade from".
+    match: |
+      C [lemma in @rankings] -[nsubj]-> S
+      C -[obl|nmod]-> O -[case]-> [form=to|over|from]
+    compare: {comparing_word: C, subject: S, object: O}
+    tests:
+      - text: The Zephyr is inferior to the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+
+  - id: alike
+    doc: Two things are the same, or similar.
+    match: |
+      C [lemma in @likenesses] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
+      C << P
+      C -[nsubj|(<amod <obj? nsubj)]-> S
+      optional { C -[<amod]-> F }
+    compare: {comparing_word: C, subject: S, object: O, feature: F, direction: equal}
+    tests:
+      - text: The Zephyr has the same motor as the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, feature: motor, direction: equal}]
+
+  - id: unlike
+    doc: Two things differ.
+    match: |
+      C [lemma in @differences] -[nsubj]-> S
+      C -[obl]-> O -[case]-> [form=from|than|to]
+    compare: {comparing_word: C, subject: S, object: O, direction: different}
+    tests:
+      - text: The Zephyr is different from the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: different}]
+
+  - id: superlative
+    doc: The subject is, or has, the best or worst of its kind.
+    match: |
+      C [upos=ADJ, superlative()]
+      C -[nsubj|(<amod <obj? nsubj)]-> S [Person!=1, Person!=2]
+      optional { C -[<amod]-> F [deprel=obj] }
+    compare: {comparing_word: C, subject: S, feature: F, type: superlative}
+    tests:
+      - text: The Zephyr is the best blender I have owned.
+        compares: [{subject: Zephyr, type: superlative, direction: better}]
+      - text: The Zephyr has the highest price.
+        compares: [{subject: Zephyr, feature: price, direction: worse}]
+
+  - id: set-phrase
+    doc: A word of degree in a set phrase compares nothing.
+    match: C [lemma in @false_comparatives]
+    veto: {comparing_word: C}
+    tests:
+      - text: The delivery was later.
+        compares: []
+
+  - id: amount
+    doc: '"More than two years" and "longer than a week" give an amount.'
+    match: |
+      T [form=than] <-[case|fixed]- [] <-[(advmod|nummod)*]- M [lemma in @measures]
+      C [comparative()] < T
+    veto: {comparing_word: C}
+    tests:
+      - text: The battery lasted longer than a week.
+        compares: []
+
+  - id: number-or-degree
+    doc: So do "more than 20", "less than $5" and "more than happy".
+    match: C [form=more|less|fewer] < [form=than] < N [upos=NUM|SYM|ADJ|ADV]
+    veto: {comparing_word: C}
+    tests:
+      - text: It costs more than $20.
+        compares: []
+
+  - id: had-better
+    doc: '"You had better" gives advice.'
+    match: |
+      [form=had|"'d"|you|they|we] < C [form=better|best]
+      without { C -[<amod <conj? <obj]-> [form=had] }
+    veto: {comparing_word: C}
+    tests:
+      - text: You had better keep the receipt.
+        compares: []
+
+  - id: as-well-as
+    doc: '"As well as" joins two things.'
+    match: '[form=as, deprel=cc] < C [form=well]'
+    veto: {comparing_word: C}
+    tests:
+      - text: The lid as well as the base is plastic.
+        compares: []
+
+  - id: as-long-as
+    doc: '"As long as" and "as soon as" open a clause.'
+    match: '[form=as|so] < C [form=long|soon|far|much] < [form=as, deprel!=case]'
+    veto: {comparing_word: C}
+    tests:
+      - text: It works as long as you keep it charged.
+        compares: []
+
+  - id: rather-than
+    doc: '"Rather than" and "other than" set something aside.'
+    match: |
+      R [form=rather|other] < [form=than]
+      C [lemma in @choosing_verbs, lemma!=prefer] << R
+    veto: {comparing_word: C}
+    tests:
+      - text: I chose the stairs rather than wait.
+        compares: []
+
+  - id: wished-degree
+    doc: '"Could be better" and "I wish it were lighter" name no rival.'
+    match: |
+      C [comparative()] -[((<amod <obj?)|<advmod)? aux|<ccomp]-> [lemma=could|should|wish]
+      without { C << [form=than] }
+    veto: {comparing_word: C}
+    tests:
+      - text: I wish the cord was longer.
+        compares: []

@@ -1,0 +1,250 @@
+import csv
+import datetime as dt
+import json
+import shutil
+from collections import Counter
+
+import networkx as nx
+import openpyxl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import rulekit
+from rulekit import Review
+from rulekit.files.dates import read_dates
+from rulekit.summary.names import merge_spellings
+
+SCRIPT = "<script>window.hit=1</script><img src=x onerror=window.hit=1>"
+
+
+@pytest.fixture(scope="module")
+def shop(root, tmp_path_factory):
+    file = tmp_path_factory.mktemp("shop") / "results.jsonl"
+    rulekit.extract(root / "examples/shop.csv", file, keep="*")
+    return file
+
+
+def test_groups_join_synonyms_and_keep_neighbours_apart(pipeline):
+    things = "screen,screens,display,LCD,keyboard,price,cost,battery,mouse,battery life".split(",")
+    groups = rulekit.group(pipeline.pipe(f"The {thing} is great." for thing in things))
+    members = {frozenset(t for t in groups if groups[t] == name) for name in groups.values()}
+    wanted = [
+        {"screen", "display", "lcd"},
+        {"price", "cost"},
+        {"battery", "battery life"},
+        {"keyboard"},
+        {"mouse"},
+    ]
+    assert members == set(map(frozenset, wanted))
+
+
+def test_edited_groups_survive_a_rerun_and_shape_the_report(cli, shop, write):
+    file = write("groups.tsv", "Group;Term\r\nPower;Batteries, motor\r\n".encode("utf-16"))
+    cli("group", shop, "-o", file)
+    rows = list(csv.DictReader(file.read_text("utf-8-sig").splitlines(), delimiter="\t"))
+    power = {row["term"]: int(row["count"]) for row in rows if row["group"] == "Power"}
+    assert {"battery", "motor", "battery life"} <= set(power)
+    top = rulekit.report(shop, groups=file)["aspects"][0]
+    assert (top["aspect"], top["opinions"]) == ("Power", sum(power.values()))
+    with pytest.raises(rulekit.RulekitError, match="'lids' is in both 'b' and 'a'"):
+        rulekit.report(shop, groups=write("twice.tsv", "group\tterm\na\tlid\nb\tlids\n"))
+
+
+def test_every_table_adds_up_to_the_records(shop):
+    results, tables = list(rulekit.read_results(shop)), rulekit.report(shop)
+    polarities = Counter(o.polarity for result in results for o in result.opinions)
+    counted = [s for s in tables.sections if s.name in ("aspects", "trend", "breakdown")]
+    assert [s.title for s in counted[1:]] == ["By week of date", "By stars", "By product"]
+    for section in counted:
+        assert polarities == +Counter(
+            {
+                p: sum(r.cells[p] for r in section.rows)
+                for p in ("positive", "negative", "neutral", "conflict")
+            }
+        )
+    assert all(sum(row.cells["reviews"] for row in s.rows) == len(results) for s in counted[1:])
+    assert all(
+        row["% low"] <= row["% positive"] <= row["% high"]
+        for row in tables["aspects"]
+        if row["positive"]
+    )
+    assert tables["importance"][0]["aspect"] == "battery"
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".jsonl.gz"])
+def test_any_output_of_extract_gives_the_same_summary(root, shop, tmp_path, suffix):
+    rulekit.extract(root / "examples/shop.csv", tmp_path / f"out{suffix}", keep="*")
+    assert rulekit.report(tmp_path / f"out{suffix}") == rulekit.report(shop)
+
+
+def test_the_summary_as_a_terminal_table_csv_and_workbook(cli, pipeline, write, tmp_path):
+    reviews = [
+        Review("The lid is flimsy.", fields={"shop": name}) for name in ("=1+1", "[red]\x1b[2J")
+    ]
+    file = write("in.jsonl", b"".join(result.to_json() for result in pipeline.pipe(reviews)))
+    shown = cli("report", file).out
+    assert "lid: flimsy" in shown and "[red] [2J" in shown
+    cli("report", file, "-o", "out.csv")
+    assert "By shop,'=1+1" in (tmp_path / "out.csv").read_text("utf-8-sig")
+    cli("report", file, "-o", "out.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx")["breakdown"]["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("report in.csv", "has no column 'id'"),
+        ("compare in.jsonl", "in.jsonl:1: not a record"),
+        ("report SHOP -o out.pdf", "cannot write '.pdf'"),
+        ("report SHOP --by colour", "no column 'colour'"),
+        ("report SHOP --date-column product", "holds no date"),
+        ("group in.csv -o in.csv", "also an input"),
+    ],
+)
+def test_a_mistake_says_what_to_do(cli, shop, write, arguments, message):
+    write("in.csv", "text\nGreat lamp.\n")
+    write("in.jsonl", '{"text": "Great lamp."}\n')
+    assert message in cli(*arguments.replace("SHOP", str(shop)).split(), status=1).err
+
+
+def test_dates_in_the_usual_styles():
+    cells = [
+        "2024-04-03T10:00:00Z",
+        "Apr 3, 2024",
+        "03/04/2024",
+        "Reviewed on 3 April 2024",
+        1712138400,
+    ]
+    assert read_dates([*cells, "25/04/2024", "", "soon"], "d") == [
+        *[dt.date(2024, 4, 3)] * 5,
+        dt.date(2024, 4, 25),
+        None,
+        None,
+    ]
+    assert read_dates(["04/03/24", "04/25/24"], "d")[0] == dt.date(2024, 4, 3)
+    with pytest.raises(rulekit.RulekitError, match="day or the month"):
+        read_dates(["03/04/2024"], "d")
+
+
+def test_spellings_of_a_name_merge_and_other_models_do_not():
+    written = [
+        "Canon G7",
+        "canon g-7",
+        "G7",
+        "D70",
+        "D70s",
+        *["Samsung"] * 3,
+        "Samsnug",
+        "iPod",
+        "iPod",
+        "i-pods",
+        "Kindle",
+        "Kindel 2",
+    ]
+    usual = merge_spellings(written)
+    assert [usual[name] for name in ("canon g-7", "G7", "Samsnug", "i-pods")] == [
+        "Canon G7",
+        "Canon G7",
+        "Samsung",
+        "iPod",
+    ]
+    assert len(set(usual.values())) == 7
+
+
+def test_products_are_ranked_overall_and_by_feature(cli, pipeline, write, tmp_path):
+    texts = [
+        "The Bosch is quieter than the Miele.",
+        "The MIELE is not as quiet as the Bosch.",
+        "The Miele is more reliable than the Beko.",
+        "This one is louder than my old Miele.",
+        "The Beko has a lower price than the Bosch.",
+        "The Bosch is quieter than expected.",
+    ]
+    results = list(pipeline.pipe(Review(text, fields={"product": "Beko"}) for text in texts))
+    rankings = rulekit.compare(results)
+    assert [(r["product"], r["wins"], r["losses"]) for r in rankings["products"]] == [
+        ("Bosch", 2, 1),
+        ("Miele", 2, 2),
+        ("Beko", 1, 2),
+    ]
+    price = [(r["product"], r["quote"]) for r in rankings["features"] if r["feature"] == "price"]
+    assert price == [("Beko", texts[4]), ("Bosch", texts[4])]
+    cli("compare", write("in.jsonl", b"".join(r.to_json() for r in results)), "-o", "out.graphml")
+    assert nx.read_graphml(tmp_path / "out.graphml").edges["Miele", "Bosch"]["wins"] == 2
+
+
+def test_a_notebook_shows_the_spans_and_no_markup_of_the_review(pipeline):
+    shown = pipeline(f"The lid is flimsy. {SCRIPT}")._repr_html_()
+    assert ">lid</mark>" in shown and ">flimsy</mark>" in shown
+    assert "<script" not in shown and "<img" not in shown
+
+
+@pytest.fixture
+def opened(tmp_path):
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium on the PATH")
+    expect.set_options(timeout=30_000)
+    faults = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+        def opened(results, width=1000, **options):
+            rulekit.report(results, tmp_path / "report.html", **options)
+            page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on(
+                "console", lambda message: message.type == "error" and faults.append(message.text)
+            )
+            page.on("request", lambda r: r.url.endswith("report.html") or faults.append(r.url))
+            page.goto((tmp_path / "report.html").as_uri())
+            return page
+
+        yield opened
+    assert faults == []
+
+
+def test_every_figure_leads_to_highlighted_quotes_on_a_phone(opened, shop):
+    page = opened(shop, width=375)
+    charts = page.locator(".chart").all()
+    assert len(charts) == 8
+    for chart in charts:
+        chart.scroll_into_view_if_needed()
+        chart.locator(".point").first.wait_for(state="attached")
+        point = max(chart.locator(".point").all(), key=lambda point: point.bounding_box()["width"])
+        point.click(force=True)
+        expect(page.locator("dialog mark").first).to_be_visible()
+        expect(page.locator("dialog .about").first).to_contain_text("model")
+        page.get_by_text("Close").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_markup_and_hindi_stay_text(opened, pipeline, tmp_path):
+    reviews = [
+        Review(f"😍 {SCRIPT} The lid is flimsy.", SCRIPT, {SCRIPT: name})
+        for name in (SCRIPT, "<a href='//x'>b</a>")
+    ]
+    records = [result.to_dict() for result in pipeline.pipe(reviews)]
+    hindi = {
+        "aspect": {"text": "बैटरी", "start": 5, "end": 10},
+        "opinion": {"text": "ख़राब", "start": 11, "end": 16},
+    }
+    records.append(
+        records[0] | {"text": "इसकी बैटरी ख़राब है।", "opinions": [records[0]["opinions"][0] | hindi]}
+    )
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
+    page = opened(tmp_path / "in.jsonl")
+    page.locator(".shares .chart").scroll_into_view_if_needed()
+    expect(page.locator(".shares .ytick").last).to_contain_text("<a href")
+    page.locator(".aspects summary").click()
+    for name, marks in (("lid", ["lid", "flimsy"] * 2), ("बैटरी", ["बैटरी", "ख़राब"])):
+        page.locator(".aspects").get_by_role("button", name=name).click()
+        expect(page.locator("dialog mark")).to_have_text(marks)
+        expect(page.locator("dialog")).to_contain_text("<script>")
+        page.keyboard.press("Escape")
+    assert (page.evaluate("window.hit"), page.locator("img, svg a").count()) == (None, 0)
+
+
+@pytest.mark.parametrize("texts", [[], ["", "It came on Tuesday."]])
+def test_a_report_with_no_opinion_says_so(opened, pipeline, texts):
+    expect(opened(pipeline.pipe(texts)).locator("main")).to_contain_text("No opinion was found")
