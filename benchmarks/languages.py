@@ -15,6 +15,7 @@ from measuring import data_argument, table, trained, work_argument
 
 import rulekit
 from rulekit.gold.columns import LABEL_NAMES, read_column
+from rulekit.linear import Bag
 from rulekit.models import Model
 
 CODE_MIXED = {"ta": ("tamil", "answer"), "ml": ("malayalam", "results")}
@@ -47,11 +48,13 @@ def _labels(data: Path, splits: dict[str, Path], from_english: bool) -> list[obj
 @data_argument
 @work_argument
 @english_option
-def hindi(data: Path, work: Path, from_english: bool) -> None:
+@click.option("--translated", is_flag=True, help="Add M-ABSA's machine-translated English labels.")
+def hindi(data: Path, work: Path, from_english: bool, translated: bool) -> None:
     """The default of 'train aspects': a multilingual encoder under the BiLSTM."""
     splits = split_reviews(data, work)
     labels = [*_labels(data, splits, from_english), *["--epochs", 4] * from_english]
-    model = trained(work / ("best-en" if from_english else "best"), "aspects", *labels)
+    labels += [data / f"hi/m_absa/{name}/train.txt" for name in ("laptop", "phone") if translated]
+    model = trained(work / f"best{'-en' * from_english}{'-mt' * translated}", "aspects", *labels)
     table(["Aspect F1", "Polarity accuracy"], [_hindi_scores(splits["test"], model)])
 
 
@@ -101,14 +104,14 @@ def code_mixed(data: Path, work: Path, lang: str) -> None:
     """Weighted F1 on FIRE 2020's test set, of the default and of each voter."""
     from rulekit_sentiment.training import PAPER_VOTERS, weighted_f1
     from rulekit_sentiment.vote import FILE, Vote
-    from rulekit_sentiment.voters import LOADERS, Text, load_bag
+    from rulekit_sentiment.voters import LOADERS, Text
 
     name, suffix = CODE_MIXED[lang]
     train, dev, test = (
         data / lang / f"fire2020/{name}_{s}.tsv" for s in ("train", "dev", f"test_{suffix}")
     )
     model = Model.open(trained(work / lang, "sentiment", train, "--dev", dev, "--lang", lang))
-    labels, bag = model.read_json(FILE)["labels"], load_bag(model)
+    labels, bag = model.read_json(FILE)["labels"], Bag.load(model)
     rows = read_column([test], LABEL_NAMES, None, None)
     texts, gold = [Text(text, bag) for text, _ in rows], [labels.index(label) for _, label in rows]
     names = [*PAPER_VOTERS, "maxent"]

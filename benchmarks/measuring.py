@@ -63,8 +63,8 @@ def timed(*arguments: object) -> Cost:
     while status is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, *(p.memory_info().rss for p in (process, *process.children())))
-        with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.25)
+        with suppress(psutil.TimeoutExpired):  # often at first, so that a short run is timed well
+            status = process.wait(min(0.005 + (time.perf_counter() - began) / 100, 0.25))
     if status:
         raise click.ClickException(f"failed: rulekit {' '.join(map(str, arguments))}")
     return Cost(time.perf_counter() - began, peak / 2**20)

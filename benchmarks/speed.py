@@ -2,12 +2,16 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import click
 import loky
+import peers
+import stanza_peer
 from measuring import (
     count_words,
     data_argument,
@@ -19,6 +23,8 @@ from measuring import (
 )
 
 import rulekit
+
+_NO_COMPARISONS = ("--disable-plugin", "comparisons")
 
 
 def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -38,29 +44,65 @@ def main() -> None:
 @main.command()
 @data_argument
 @work_argument
-@click.option("--reviews", default=10_000)
-@click.option("--stanza-share", default=40, help="Stanza parses one review in so many.")
-def extract(data: Path, work: Path, reviews: int, stanza_share: int) -> None:
-    """The whole of extract, start-up included, against Stanza's parse alone, on all cores."""
-    import stanza_peer
+@click.option("--reviews", default=4000, help="How many rulekit and spaCy read in each repeat.")
+@click.option("--repeats", default=3)
+@click.option("--model", multiple=True, help="Also time extract with these models.")
+def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str, ...]) -> None:
+    """The whole of extract, start-up included, against peers that are loaded already.
 
+    Each peer has one process on each core. The slow ones read the first part of the reviews.
+    """
     if not (work / "stanza/parser.pt").exists():
         stanza_peer.build(data, work / "stanza")
-    texts, cores = raw_reviews(data, reviews), loky.cpu_count()
-    sample = sorted(texts[: reviews // stanza_share], key=len)
-    with loky.ProcessPoolExecutor(cores) as pool:
-        shares = [sample[core::cores] for core in range(cores)]
-        times = pool.map(stanza_peer.seconds_to_parse, [work / "stanza"] * cores, shares)
-        peer = sum(
-            count_words(share) / seconds for share, seconds in zip(shares, times, strict=True)
-        )
-    cost = timed("extract", write_reviews(work / "in.jsonl", texts), "-o", work / "out.jsonl")
-    speed = count_words(texts) / cost.seconds
-    rows = [
-        ["Stanza, parse alone", f"{count_words(sample):,}", f"{peer:,.0f}", "1"],
-        ["`rulekit extract`", f"{count_words(texts):,}", f"{speed:,.0f}", f"{speed / peer:.1f}"],
-    ]
-    table(["Program", "Words", "Words/s", "Ratio"], rows)
+    texts = raw_reviews(data, reviews)
+    file = write_reviews(work / "in.jsonl", texts)
+
+    def command(*options: object) -> tuple[int, float, float]:
+        costs = [timed("extract", file, "-o", work / "out.jsonl", *options) for _ in range(repeats)]
+        words, seconds = count_words(texts), median(cost.seconds for cost in costs)
+        return words, words / seconds, max(cost.megabytes for cost in costs)
+
+    def peer(load: Any, share: int, cores: int = loky.cpu_count()) -> tuple[int, float, float]:
+        sample = sorted(texts[: reviews // share], key=len)
+        parts = [sample[core::cores] for core in range(cores)]
+        threads = str(loky.cpu_count() // cores)
+        env = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads)
+        with loky.ProcessPoolExecutor(cores, env=env) as pool:
+            runs = list(pool.map(partial(peers.measure, load, work, repeats=repeats), parts))
+        speeds = (count_words(part) / median(run[0]) for part, run in zip(parts, runs, strict=True))
+        return count_words(sample), sum(speeds), max(megabytes for _, megabytes in runs)
+
+    def rows(ours: tuple[int, float, float], others: dict[str, Any]) -> Iterator[list[str]]:
+        for name, measure in others.items():
+            words, speed, megabytes = measure() if measure else ours
+            yield [
+                name,
+                f"{words:,}",
+                f"{speed:,.0f}",
+                f"{ours[1] / speed:.2f}",
+                f"{megabytes:.0f}",
+            ]
+
+    header = ["Program", "Words", "Words/s", "rulekit's speed over it", "Peak MB of a process"]
+    others = {
+        "`rulekit extract`": None,
+        "spaCy `en_core_web_sm`, parse alone": partial(peer, peers.spacy_parse, 1),
+        "Stanza, parse alone": partial(peer, peers.stanza_bulk, 40),
+        "BERT-base, one bare pass": partial(peer, peers.bert_pass, 100),
+        "`rulekit extract` without comparisons": partial(command, *_NO_COMPARISONS),
+    }
+    if model:
+        others["`rulekit extract --model`"] = partial(command, *(f"--model={m}" for m in model))
+    table(header, rows(command(), others))
+    others = {
+        "`--parser stanza --preset rules`": None,
+        "A plain loop over `stanza.Pipeline`": partial(peer, peers.stanza_loop, 40, 1),
+    }
+    table(header, rows(peer(peers.rules_on_stanza, 40), others))
+    _waits(texts, work)
+
+
+def _waits(texts: list[str], work: Path) -> None:
     pipeline = rulekit.load()
     text = " ".join(max(texts, key=len).split()[:50])
     one = write_reviews(work / "one.jsonl", [text])

@@ -5,8 +5,6 @@ they output is poor, but they cost the same to run. The lemmatiser is left out, 
 """
 
 import json
-import time
-from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
 
@@ -55,17 +53,3 @@ def build(data: Path, folder: Path) -> None:
         for trainer, name, batch in ((tagger, "tagger", 30), (parser, "parser", 400)):
             steps = f"--batch_size {batch} --max_steps 40 --eval_interval 40"
             trainer.main(f"{common} {steps} --save_name {name}.pt".split())
-
-
-def seconds_to_parse(folder: Path, texts: Sequence[str]) -> float:
-    """The time of ``bulk_process`` on one thread, after loading."""
-    import torch
-
-    from rulekit_stanza.models import load_pipeline
-
-    torch.set_num_threads(1)
-    pipeline = load_pipeline("en", folder)
-    pipeline.bulk_process(list(texts[:2]))
-    began = time.perf_counter()
-    pipeline.bulk_process(list(texts))
-    return time.perf_counter() - began

@@ -32,7 +32,7 @@ def unlabelled(data: Path) -> Iterator[Compared]:
 
 
 def is_plain(example: Example) -> bool:
-    """Whether a sentence that is labelled as no comparison has no unvetoed word of degree either."""
+    """Whether a sentence has no comparison, and no word of degree that is not vetoed."""
     sentence = example.sentence
     graded = (word for word in sentence.words if sentence.graph.degree(word))
     unvetoed = any(word not in sentence.matched.vetoed for word in graded)

@@ -1,0 +1,121 @@
+"""Every command at three sizes: python benchmarks/commands.py all|report DATA WORK"""
+
+import datetime as dt
+import json
+import os
+import random
+import shutil
+import time
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+import click
+from measuring import (
+    count_words,
+    data_argument,
+    raw_reviews,
+    table,
+    timed,
+    work_argument,
+    write_reviews,
+)
+
+import rulekit
+
+RULES = Path(__file__).resolve().parent.parent / "examples/my-rules.yaml"
+COMMANDS = {
+    "extract": "extract in.jsonl -o out.jsonl",
+    "parse": "parse in.jsonl -o out.conllu",
+    "learn": "learn in.jsonl -o learned",
+    "evaluate": "evaluate out.jsonl",
+    "rules search": "rules search A[lemma=price] in.jsonl",
+    "rules diff": "rules diff in.jsonl --after mine.yaml",
+    "rules score": "rules score out.jsonl",
+    "group": "group out.jsonl -o groups.tsv",
+    "compare": "compare out.jsonl",
+    "report": "report out.jsonl -o report.html",
+}
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command("all")
+@data_argument
+@work_argument
+def everything(data: Path, work: Path) -> None:
+    """Seconds on one review, on 10,000 words and on 100,000, of short reviews and of long ones."""
+    short, long = raw_reviews(data, 12_000, longest=20), raw_reviews(data, 1000, ["hotels"])
+    inputs = {"1 review": short[:1]}
+    for name, texts in (("short", short), ("long", long)):
+        count = len(texts) * 100_000 // count_words(texts)
+        inputs |= {f"{count // share:,} {name}": texts[: count // share] for share in (10, 1)}
+    seconds: dict[str, list[str]] = {name: [] for name in COMMANDS}
+    work = work.resolve()
+    for number, texts in enumerate(inputs.values()):
+        shutil.rmtree(folder := work / f"size-{number}", ignore_errors=True)
+        folder.mkdir(parents=True)
+        os.chdir(folder)
+        os.environ["RULEKIT_CACHE_DIR"] = "cache"
+        write_reviews(Path("in.jsonl"), texts)
+        shutil.copyfile(RULES, "mine.yaml")
+        for name, command in COMMANDS.items():
+            seconds[name].append(f"{timed(*command.split()).seconds:.1f}")
+    table(["Command", *inputs], ([f"`{name}`", *row] for name, row in seconds.items()))
+
+
+@main.command()
+@data_argument
+@work_argument
+@click.option("--reviews", default=100_000)
+@click.option("--distinct", default=4000)
+def report(data: Path, work: Path, reviews: int, distinct: int) -> None:
+    """The records of ``distinct`` reviews are repeated, with random stars, dates and products."""
+    from playwright.sync_api import sync_playwright
+
+    work.mkdir(parents=True, exist_ok=True)
+    if not (few := work / "out.jsonl").exists():
+        write_reviews(work / "in.jsonl", raw_reviews(data, distinct))
+        rulekit.extract(work / "in.jsonl", few)
+    records, chance = list(map(json.loads, few.read_bytes().splitlines())), random.Random(1)
+
+    def lines() -> Iterator[str]:
+        for number, record in enumerate(islice(cycle(records), reviews)):
+            date = str(dt.date(2022, 1, 1) + dt.timedelta(chance.randrange(1000)))
+            fields = {
+                "stars": chance.randint(1, 5),
+                "date": date,
+                "product": f"P{chance.randrange(200)}",
+            }
+            yield json.dumps(record | {"id": str(number), "fields": fields}) + "\n"
+
+    with (work / "many.jsonl").open("w") as stream:
+        stream.writelines(lines())
+    cost = timed("report", work / "many.jsonl", "-o", work / "report.html")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        began = time.perf_counter()
+        page.goto((work / "report.html").resolve().as_uri())
+        page.wait_for_selector(".chart .point", state="attached")
+        opening = time.perf_counter() - began
+        shown = page.locator(".totals dd").nth(1).inner_text()
+    opinions = sum(len(record["opinions"]) for record in islice(cycle(records), reviews))
+    size = (work / "report.html").stat().st_size / 1e6
+    header = [
+        "Reviews",
+        "Opinions",
+        "On the page",
+        "Seconds to build",
+        "Peak MB",
+        "Page MB",
+        "Seconds to open",
+    ]
+    row = [f"{reviews:,}", f"{opinions:,}", shown, f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"]
+    table(header, [[*row, f"{size:.1f}", f"{opening:.1f}"]])
+
+
+if __name__ == "__main__":
+    main()
