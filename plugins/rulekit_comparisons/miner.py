@@ -26,7 +26,8 @@ _WORTH_TAGGING = 0.12
 _LEAST_CONFIDENCE = 0.42
 _LEAST_CHANCE = {WORD: 0.6, **dict.fromkeys(ROLES, 0.25)}
 _LONGEST_SPAN = 12
-_MOST_A_WORD = 12
+_MOST_WORDS, _MOST_A_WORD = 8, 12
+_LEAST_TAGGED = 0.1
 
 
 def sentences_of(graph: Graph, patterns: Patterns, layer: str | None) -> list[Sentence]:
@@ -119,9 +120,9 @@ class Miner:
     def relations(self, sentence: Sentence, chance: float) -> Iterator[Relation]:
         """One for each choice of subject, object and feature that a comparing word has."""
         words = self.words.spans(sentence, sentence.word_items(), sentence.vectors).get(WORD, [])
-        for tagged, word in words:
+        for tagged, word in words[:_MOST_WORDS]:
             confidence = 0.6 * chance + 0.4 * tagged
-            if confidence < _LEAST_CONFIDENCE:
+            if confidence < _LEAST_CONFIDENCE or tagged < _LEAST_TAGGED:
                 continue
             found = self.roles.spans(
                 sentence, sentence.role_items(word), sentence.role_vectors(word)

@@ -18,7 +18,7 @@ from rulekit_comparisons.phrases import whole_relations
 
 FOLDER = "features"
 _FILE = "patterns.yaml"
-_PHRASE_LEXICONS = ("degrees", "negators")
+_PHRASE_LEXICONS = ("degrees", "negators", "pronouns")
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def whole_relations(view: View, matched: Iterable[Relation]) -> list[Relation]:
         fullest = max(map(_fullness, group))
         for relation in group:
             if _fullness(relation) == fullest:
-                relation = _extended(view, _by_owner(view.graph, relation))
+                relation = _extended(view, _by_owner(view, relation))
                 key = (relation.word, *relation.roles())
                 evidence = {*relation.evidence, *found.get(key, relation).evidence}
                 found[key] = replace(found.get(key, relation), evidence=tuple(sorted(evidence)))
@@ -39,12 +39,13 @@ def _owner(graph: Graph, span: Span | None) -> Span | None:
     return None
 
 
-def _by_owner(graph: Graph, relation: Relation) -> Relation:
+def _by_owner(view: View, relation: Relation) -> Relation:
     """Where two products' parts are compared, the products are the entities."""
-    subject, other = relation.subject, relation.object
+    graph, subject, other = view.graph, relation.subject, relation.object
     if relation.binding or not (subject and other):
         return relation
-    same = graph.term[subject.head] == graph.term[other.head] or graph.upos[other.head] == "PRON"
+    stands_in = graph.upos[other.head] == "PRON" or other.head in view.terms["pronouns"]
+    same = stands_in or graph.term[subject.head] == graph.term[other.head]
     owners = _owner(graph, subject), _owner(graph, other)
     genitive = any(
         "Poss" in graph.feats[w] or graph.upos[w] == "PART" for w in graph.children[other.head]

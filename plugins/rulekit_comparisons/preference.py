@@ -45,6 +45,7 @@ def read(view: View, relation: Relation) -> Reading:
     around = [*graph.dependents(head, "xcomp", "ccomp", "advcl"), graph.head[head]]
     if graph.head[head] >= 0:
         around[-1:-1] = graph.dependents(graph.head[head], "xcomp", "advcl")
+        around += [graph.head[graph.head[head]]] * (not content)  # "consumes more water"
     nearby = [relation.feature, *(Span(w, w + 1, w) for w in around if w >= 0), relation.subject]
     prior = (
         _amount(view, nearby) if not content else _quality(view, Span(head, head + 1, head), nearby)

@@ -1,6 +1,6 @@
 """The stages: the learned miner, and the one that settles a review's comparisons."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from rulekit import Context, Stage
@@ -65,29 +65,55 @@ class ComparisonStage(Stage):
 def settle(view: View) -> list[Relation]:
     graph = view.graph
     never, usually_not = view.covered[NEVER_COMPARING], view.covered[NOT_COMPARING]
-    mined = graph.relations.get(MINED)
     matched = whole_relations(view, graph.relations.get(RULE_RELATIONS, ()))
+    mined = graph.relations.get(MINED)
+    mined_at, matched_at = _by_word(mined or ()), _by_word(matched)
     kept = []
     replaced: set[Relation] = set()
     for relation in matched:
-        backing = [other for other in mined or () if other.word.overlaps(relation.word)]
-        # A bundled rule with both entities speaks where the miner is silent or it knows who wins.
-        better = relation.direction in ("better", "worse") or not backing
-        if relation.binding or mined is None or (relation.subject and relation.object and better):
+        backing = mined_at(relation)
+        if relation.binding or mined is None or _knows_better(relation, backing):
             confidence = max([_RULE_ALONE, relation.binding, *(r.confidence for r in backing)])
             relation = directed(relation, read(view, relation))
             evidence = relation.evidence + (backing[0].evidence[-1:] if backing else ())
             kept.append(replace(relation, confidence=float(confidence), evidence=evidence))
             replaced.update(backing)
+    # A false comparative can make the miner look for a comparison elsewhere in its sentence.
+    misled = {graph.sentence_of[word] for word in usually_not}
     for relation in mined or ():
-        if relation not in replaced:
-            kept.append(_backed(relation, [r for r in matched if r.word.overlaps(relation.word)]))
+        ruled, head = matched_at(relation), relation.word.head
+        founded = ruled or relation.object or graph.degree(head)
+        if relation not in replaced and (founded or graph.sentence_of[head] not in misled):
+            kept.append(_backed(relation, ruled))
     return [
         relation
         for relation in kept
         if never.isdisjoint(range(relation.word.start, relation.word.stop))
         and (relation.binding or relation.word.head not in usually_not)
     ]
+
+
+def _by_word(relations: Iterable[Relation]) -> Callable[[Relation], list[Relation]]:
+    """Looks up those of the relations that share a comparing word with another."""
+    index: dict[int, list[Relation]] = {}
+    for relation in relations:
+        for word in range(relation.word.start, relation.word.stop):
+            index.setdefault(word, []).append(relation)
+    return lambda other: [
+        relation
+        for word in range(other.word.start, other.word.stop)
+        for relation in index.get(word, ())
+        if word == max(other.word.start, relation.word.start)
+    ]
+
+
+def _knows_better(ruled: Relation, mined: list[Relation]) -> bool:
+    """Whether a bundled rule states who wins, or has both entities where the miner has not."""
+    if not ruled.subject or not (ruled.object or ruled.direction):
+        return False
+    feature = ruled.feature
+    confused = feature and any(r.subject and r.subject.overlaps(feature) for r in mined)
+    return ruled.direction in ("better", "worse") or bool(confused) or not mined
 
 
 def _backed(mined: Relation, ruled: list[Relation]) -> Relation:

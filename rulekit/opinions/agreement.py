@@ -11,18 +11,20 @@ _USUAL = 0.46
 
 
 def agreeing(view: View, opinions: list[Link]) -> list[Link]:
-    """The opinions, with those on a comparing word given the sign of their side."""
+    """Give an opinion on a comparing word, or a compared thing with none, its side's sign."""
     ranked: dict[int, list[Relation]] = {}
     for relation in view.graph.relations.get(COMPARISONS, ()):
         if relation.object and relation.direction in ("better", "worse"):
-            for word in range(relation.word.start, relation.word.stop):
-                ranked.setdefault(word, []).append(relation)
+            for span in filter(None, (relation.word, *relation.roles())):
+                for word in range(span.start, span.stop):
+                    ranked.setdefault(word, []).append(relation)
     return [_agreed(view, link, ranked) for link in opinions] if ranked else opinions
 
 
 def _agreed(view: View, link: Link, ranked: dict[int, list[Relation]]) -> Link:
-    relations = ranked.get(link.opinion.head, []) if link.opinion and not link.binding else []
-    if not relations:
+    relations = ranked.get(link.order()[0], [])
+    relations = [r for r in relations if not link.opinion or link.opinion.head in r.word]
+    if link.binding or not relations or (not link.opinion and link.polarity == "neutral"):
         return link
     relation = max(relations, key=lambda r: sum(_touch(link.aspect, role) for role in r.roles()))
     # In "my old one had better suction than this", a feature is the reviewed product's.

@@ -123,13 +123,21 @@ rules:
   - id: winning-verb
     doc: The subject beats the object.
     match: |
-      C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2]
+      C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2, lemma not in @negators]
       C -[obj conj?]-> O
       optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
     compare: {comparing_word: C, subject: S, object: O, feature: F, direction: better}
     tests:
       - text: The Zephyr beats the Nimbus on price.
         compares: [{subject: Zephyr, object: Nimbus, feature: price, direction: better}]
+
+  - id: nothing-beats
+    doc: What nothing beats is the best.
+    match: '[form=nothing] <-[nsubj]- C [lemma in @winning_verbs] -[obj]-> S'
+    compare: {comparing_word: C, subject: S, type: superlative, direction: worse}
+    tests:
+      - text: Nothing beats a Zephyr.
+        compares: [{subject: Zephyr, type: superlative, direction: better}]
 
   - id: beaten-by
     doc: The subject is beaten by the agent.
@@ -259,6 +267,22 @@ rules:
     veto: {comparing_word: C}
     tests:
       - text: I chose the stairs rather than wait.
+        compares: []
+
+  - id: the-more
+    doc: '"The more I use it" measures nothing against a rival.'
+    match: '[form=the] < C [form=more|less|longer] < [Case=Nom]'
+    veto: {comparing_word: C}
+    tests:
+      - text: The more I use it, the more I like it.
+        compares: []
+
+  - id: age-of-kin
+    doc: '"My older son" only says which one.'
+    match: C [form=older|younger|oldest|youngest|elder|eldest, deprel=amod] -[<amod]-> [lemma=son|daughter|child|kid|brother|sister|boy|girl]
+    veto: {comparing_word: C}
+    tests:
+      - text: The older son is happy.
         compares: []
 
   - id: wished-degree

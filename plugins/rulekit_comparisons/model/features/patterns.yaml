@@ -103,9 +103,16 @@ rules:
     subject: S
   id: winning-verb
   match: |
-    C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2]
+    C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2, lemma not in @negators]
     C -[obj conj?]-> O
     optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
+- compare:
+    comparing_word: C
+    direction: worse
+    subject: S
+    type: superlative
+  id: nothing-beats
+  match: '[form=nothing] <-[nsubj]- C [lemma in @winning_verbs] -[obj]-> S'
 - compare:
     comparing_word: C
     direction: worse
@@ -196,6 +203,14 @@ rules:
   match: |
     R [form=rather|other] < [form=than]
     C [lemma in @choosing_verbs, lemma!=prefer] << R
+  veto:
+    comparing_word: C
+- id: the-more
+  match: '[form=the] < C [form=more|less|longer] < [Case=Nom]'
+  veto:
+    comparing_word: C
+- id: age-of-kin
+  match: C [form=older|younger|oldest|youngest|elder|eldest, deprel=amod] -[<amod]-> [lemma=son|daughter|child|kid|brother|sister|boy|girl]
   veto:
     comparing_word: C
 - id: wished-degree
