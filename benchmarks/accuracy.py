@@ -42,14 +42,15 @@ def main() -> None:
 @main.command()
 @data_argument
 @click.option("--split", default="test")
-def parser(data: Path, split: str) -> None:
+@click.option("--model", help="Another compact parser.")
+def parser(data: Path, split: str, model: str | None) -> None:
     """The compact parser on raw EWT text, by the official UD scorer."""
     from udtools import udeval
 
     gold = read_text(data / f"ud-ewt/en_ewt-ud-{split}.conllu.gz")
     # As in the treebank's own raw text: a blank line between paragraphs, a space between sentences.
     texts = [graph.text for _, graph in read_conllu(gold.split("\n"), paragraphs=True)]
-    graphs = rulekit.load(preset="rules").parser.parse(texts)
+    graphs = rulekit.load(preset="rules", model=model).parser.parse(texts)
     for graph in graphs:  # the scorer needs the very characters, and rulekit decodes entities
         graph.form = [
             graph.text[start:end] for start, end in zip(graph.start, graph.end, strict=True)

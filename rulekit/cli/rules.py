@@ -151,7 +151,11 @@ def schema() -> None:
 @rules.command()
 @click.option("--clear", is_flag=True, help="Delete it.")
 def cache(clear: bool) -> None:
-    """Show or clear the cache of parses that these tools and the workbench keep."""
+    """Show or clear the cache of parses that these tools and the workbench keep.
+
+    \b
+    rulekit rules cache --clear
+    """
     from rulekit.tools.cache import cache_folder, clear_cache, open_cache
 
     if clear:

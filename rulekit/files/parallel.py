@@ -1,5 +1,6 @@
 """Texts and words with their translations."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
@@ -7,7 +8,9 @@ from xml.etree import ElementTree
 import pycld2
 
 from rulekit.errors import RulekitError
+from rulekit.files.columns import find_column
 from rulekit.files.paths import files_in, format_of
+from rulekit.files.tables import tables
 from rulekit.files.text import open_bytes, read_text
 
 Pair = tuple[str, str]
@@ -19,14 +22,14 @@ def read_pairs(paths: Sequence[Path], lang: str, other: str) -> list[Pair]:
 
     They come from TMX, from two columns, or from two files such as ``a.hi`` and ``a.en``.
     """
-    suffixes = (".tsv", ".txt", ".tmx", f".{lang}", f".{other}")
+    suffixes = (f".{lang}", f".{other}", ".tsv", ".csv", ".xlsx", ".txt", ".tmx")
     pairs: list[Pair] = []
     twins: dict[Path, Path] = {}
     for file in (file for path in paths for file in files_in(path, suffixes, "parallel")):
         suffix = format_of(file)
-        if suffix in suffixes[3:]:
+        if suffix in suffixes[:2]:
             before, _, after = file.name.rpartition(suffix)
-            own, foreign = (file.with_name(before + code + after) for code in suffixes[3:])
+            own, foreign = (file.with_name(before + code + after) for code in suffixes[:2])
             twins[own] = foreign
         else:
             pairs += _tmx(file, lang, other) if suffix == ".tmx" else _columns(file, lang, other)
@@ -58,13 +61,24 @@ def _tmx(file: Path, lang: str, other: str) -> Iterator[Pair]:
 
 
 def _columns(file: Path, lang: str, other: str) -> list[Pair]:
-    """Which column is which language is told from a header of codes, or else from the text."""
-    lines = [line for line in read_text(file).split("\n") if line.strip()]
+    """Any table whose header has the two codes; or two bare columns, told apart by their text."""
+    lines = [] if format_of(file) == ".xlsx" else read_text(file).split("\n")
+    cells = ({cell.strip('" ').lower() for cell in re.split("[\t,;]", x)} for x in lines[:30])
+    if not lines or any({lang, other} <= row for row in cells):
+        return [
+            (row[own], row[foreign])
+            for source, names, rows in tables(file, lang)
+            for own, foreign in [[find_column(c, names, source, "It") for c in (lang, other)]]
+            for row in rows
+        ]
     delimiter = "\t" if any("\t" in line for line in lines[:20]) else None
-    rows = [line.split(delimiter) for line in lines]
-    pairs = [(row[0], row[1]) for row in rows if len(row) > 1]
-    if not pairs or (not delimiter and sum(len(row) == 2 for row in rows) < len(rows) / 2):
-        raise RulekitError(f"{file}: expected a text and its translation, with a tab between.")
+    split = [line.split(delimiter) for line in lines if line.strip()]
+    pairs = [(row[0], row[1]) for row in split if len(row) > 1]
+    if not pairs or (not delimiter and sum(len(row) == 2 for row in split) < len(split) / 2):
+        raise RulekitError(
+            f"{file}: expected a text and its translation with a tab between, or a table with "
+            f"the columns '{lang}' and '{other}'."
+        )
     header = tuple(cell.strip().lower() for cell in pairs[0])
     if set(header) == {lang, other}:
         found, pairs = header, pairs[1:]

@@ -3,13 +3,13 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from rulekit.errors import RulekitError
 from rulekit.files.cells import unguard
-from rulekit.files.columns import ERROR, cell_text
+from rulekit.files.columns import ERROR, cell_text, is_named
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.files.paths import files_in, format_of
 from rulekit.files.rows import COLUMNS
@@ -72,37 +72,53 @@ def _rows(file: Path) -> Iterator[dict[str, str]]:
     return ({plain(name): plain(cell) for name, cell in row.items()} for row in rows)
 
 
-def _from_rows(file: Path) -> Iterator[Record]:
-    for _, group in groupby(_rows(file), lambda row: (row.get("id"), row.get("text"))):
-        rows = list(group)
-        first = rows[0]
+def _from_rows(file: Path) -> Iterable[Record]:
+    """Rows may be in any order. One that was added without its text goes by its id."""
+    records: dict[tuple[str, str], Record] = {}
+    texts: dict[str, str] = {}
+    for written in _rows(file):
+        if ERROR in written:
+            raise RulekitError(written[ERROR])
+        row = {_column(name): cell for name, cell in written.items()}
         try:
-            if ERROR in first:
-                raise RulekitError(first[ERROR])
-            once = {k: max(row.get(k, "") for row in rows) for k in ("comparisons", "ratings")}
-            yield {
-                "id": first["id"],
-                "text": first["text"],
-                "fields": {
-                    k.removeprefix("fields."): v for k, v in first.items() if k not in COLUMNS
-                },
-                "opinions": [_opinion(row) for row in rows if row["aspect"] or row["opinion"]],
-                "comparisons": json.loads(once["comparisons"] or "[]"),
-                "sentiment": {
-                    "label": first["sentiment"] or "neutral",
-                    "score": _number(first["sentiment_score"]),
-                },
-                **({"ratings": json.loads(once["ratings"])} if once["ratings"] else {}),
-                **{key: first[key] for key in ("language", "error") if first[key]},
+            found = row["aspect"].strip() or row["opinion"].strip()
+            if not (found or row["text"] or row["sentiment"] or row["error"]):
+                continue  # a total, or a note below the table
+            earlier = texts.get(row["id"], "") if found else ""
+            row["text"] = texts[row["id"]] = row["text"] or earlier
+            if (key := (row["id"], row["text"])) not in records:
+                records[key] = _record(row)
+            records[key]["opinions"] += [_opinion(row)] if found else []
+            records[key] |= {
+                k: json.loads(row[k]) for k in ("comparisons", "ratings") if row.get(k)
             }
         except KeyError as error:
             raise RulekitError(f"{file} has no column {error}. {_ADVICE}.") from None
         except ValueError as error:
-            raise RulekitError(f"{file}, id {first['id']}: {error}") from None
+            raise RulekitError(f"{file}, id {row['id']}: {error}") from None
+    return records.values()
+
+
+@cache
+def _column(name: str) -> str:
+    return next((column for column in COLUMNS if is_named(name, column)), name)
+
+
+def _record(row: Mapping[str, str]) -> Record:
+    label = row["sentiment"].strip() or "neutral"
+    return {
+        "id": row["id"],
+        "text": row["text"],
+        "fields": {k.removeprefix("fields."): v for k, v in row.items() if k not in COLUMNS},
+        "opinions": [],
+        "comparisons": [],
+        "sentiment": {"label": label, "score": _number(row["sentiment_score"])},
+        **{key: row[key] for key in ("language", "error") if row[key]},
+    }
 
 
 def _number(cell: str, empty: float = 0.0) -> float:
-    return float(cell.replace(",", ".")) if cell else empty
+    return float(cell.replace(",", ".").replace("\u2212", "-")) if cell else empty
 
 
 def _opinion(row: Mapping[str, str]) -> Record:

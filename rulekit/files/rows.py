@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from rulekit.files.columns import is_named
 from rulekit.records import Opinion, Result
 
 COLUMNS: dict[str, type] = {
@@ -40,7 +41,10 @@ def opinion_rows(results: Iterable[Result]) -> tuple[list[str], Iterator[list[An
     kept = list(first.fields) if first else []
     header = [
         *COLUMNS,
-        *(f"fields.{name}" if name.casefold() in COLUMNS else name for name in kept),
+        *(
+            f"fields.{name}" if any(is_named(name, column) for column in COLUMNS) else name
+            for name in kept
+        ),
     ]
 
     def rows() -> Iterator[list[Any]]:

@@ -195,7 +195,7 @@ def reader_for(file: Path) -> Callable[[Path], Iterator[Compared]] | None:
     if format_of(file) not in (".txt", ".csv"):
         return None
     with open_text(file) as stream:
-        start = stream.read(200_000)
+        start = stream.read(200_000).replace("\r", "\n")
     if "most_frequent_label" in start.partition("\n")[0]:
         return _compsent
     if re.search(r"^\s*<cs-[1-4]>", start, re.MULTILINE):

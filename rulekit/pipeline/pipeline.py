@@ -80,7 +80,12 @@ class Pipeline:
 
     def stage(self, kind: type[AnyStage]) -> AnyStage:
         """The run's stage of a class, loaded."""
-        stage = next(stage for stage in self.stages if isinstance(stage, kind))
+        stage = next((stage for stage in self.stages if isinstance(stage, kind)), None)
+        if stage is None:
+            raise RulekitError(
+                f"this needs the stage '{kind.name}', which the run does not have. Rules need a "
+                "parse, as from --parser stanza, and a preset other than 'learned'."
+            )
         self._load([stage])
         return stage
 

@@ -132,8 +132,9 @@ def test_parallel_text_in_each_format_gives_the_same_pairs(write):
         write("a.tsv", f"\ufeff{english}\t{hindi}\r\n"),
         write("b.tsv", f"{hindi}\t{english}"),
         write("twin.en", english),
+        write("a.csv", f'Pairs\nEN;HI\n"{english}";"{hindi}"'),
     ]
-    assert read_pairs(files, "hi", "en") == [(hindi, english)] * 4
+    assert read_pairs(files, "hi", "en") == [(hindi, english)] * 5
     with pytest.raises(rulekit.RulekitError, match=r"has 1 lines, and .* 2"):
         read_pairs([write("twin.en", "One\nTwo\n")], "hi", "en")
 

@@ -77,6 +77,16 @@ def test_any_output_of_extract_gives_the_same_summary(root, shop, tmp_path, suff
     assert rulekit.report(tmp_path / f"out{suffix}") == rulekit.report(shop)
 
 
+def test_a_sorted_and_resaved_table_counts_each_review_once(root, shop, tmp_path):
+    rulekit.extract(root / "examples/shop.csv", file := tmp_path / "out.csv", keep="*")
+    header, *rows = csv.reader(file.read_text("utf-8-sig").splitlines())
+    with file.open("w", newline="") as stream:
+        rows = [[name.title() for name in header], *sorted(rows, key=lambda row: row[1]), ["Total"]]
+        csv.writer(stream, delimiter=";").writerows(rows)
+    ours, theirs = (rulekit.report(results)["overview"][:3] for results in (file, shop))
+    assert ours == theirs
+
+
 def test_the_summary_as_a_terminal_table_csv_and_workbook(cli, pipeline, write, tmp_path):
     reviews = [
         Review("The lid is flimsy.", fields={"shop": name}) for name in ("=1+1", "[red]\x1b[2J")
@@ -94,7 +104,7 @@ def test_the_summary_as_a_terminal_table_csv_and_workbook(cli, pipeline, write, 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("report in.csv", "has no column 'id'"),
+        ("report in.csv", "has no column 'aspect'"),
         ("compare in.jsonl", "in.jsonl:1: not a record"),
         ("report SHOP -o out.pdf", "cannot write '.pdf'"),
         ("report SHOP --by colour", "no column 'colour'"),
