@@ -1,4 +1,4 @@
-"""Every command at three sizes: python benchmarks/commands.py all|report DATA WORK"""
+"""Every command at three sizes: python benchmarks/commands.py all|files|report DATA WORK"""
 
 import datetime as dt
 import json
@@ -7,6 +7,7 @@ import random
 import shutil
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from measuring import (
 )
 
 import rulekit
+from rulekit.files.writers import WRITERS
+from rulekit.graph import Graph, to_conllu
 
 RULES = Path(__file__).resolve().parent.parent / "examples/my-rules.yaml"
 COMMANDS = {
@@ -65,6 +68,32 @@ def everything(data: Path, work: Path) -> None:
         for name, command in COMMANDS.items():
             seconds[name].append(f"{timed(*command.split()).seconds:.1f}")
     table(["Command", *inputs], ([f"`{name}`", *row] for name, row in seconds.items()))
+
+
+@main.command()
+@data_argument
+@work_argument
+def files(data: Path, work: Path) -> None:
+    """Microseconds a review for each format, to write results and to read the file as reviews."""
+    work.mkdir(parents=True, exist_ok=True)
+    results = list(rulekit.load().pipe(raw_reviews(data, 200, longest=60)))
+    parsed = [replace(r, conllu=to_conllu(r.graph or Graph(r.text), r.id)) for r in results]
+
+    def costs(suffix: str, count: int) -> list[str]:
+        file, began = work / f"results{suffix}", time.perf_counter()
+        with file.open("wb") as stream:
+            rows = parsed if WRITERS[suffix].needs_conllu else results
+            WRITERS[suffix].write(islice(cycle(rows), count), stream)
+        written = time.perf_counter()
+        sum(1 for _ in rulekit.read_reviews(file, text_column="text"))
+        return [f"{1e6 * s / count:,.0f}" for s in (written - began, time.perf_counter() - written)]
+
+    def row(suffix: str) -> list[str]:
+        costs(suffix, 1)  # for the imports
+        return [suffix, *costs(suffix, 1000), *costs(suffix, 10_000)]
+
+    header = ["Format", "Write 1,000", "Read", "Write 10,000", "Read"]
+    table(header, map(row, (".jsonl", ".csv", ".xlsx", ".parquet", ".conllu")))
 
 
 @main.command()

@@ -100,7 +100,8 @@ def hindi_paper(data: Path, work: Path, from_english: bool) -> None:
 @data_argument
 @work_argument
 @click.argument("lang", type=click.Choice(list(CODE_MIXED)))
-def code_mixed(data: Path, work: Path, lang: str) -> None:
+@click.option("--encoder", help="Add this encoder as a voter.")
+def code_mixed(data: Path, work: Path, lang: str, encoder: str | None) -> None:
     """Weighted F1 on FIRE 2020's test set, of the default and of each voter."""
     from rulekit_sentiment.training import PAPER_VOTERS, weighted_f1
     from rulekit_sentiment.vote import FILE, Vote
@@ -110,11 +111,12 @@ def code_mixed(data: Path, work: Path, lang: str) -> None:
     train, dev, test = (
         data / lang / f"fire2020/{name}_{s}.tsv" for s in ("train", "dev", f"test_{suffix}")
     )
-    model = Model.open(trained(work / lang, "sentiment", train, "--dev", dev, "--lang", lang))
+    options = [train, "--dev", dev, "--lang", lang, *["--encoder", encoder] * bool(encoder)]
+    model = Model.open(trained(work / f"{lang}{'-encoder' * bool(encoder)}", "sentiment", *options))
     labels, bag = model.read_json(FILE)["labels"], Bag.load(model)
     rows = read_column([test], LABEL_NAMES, None, None)
     texts, gold = [Text(text, bag) for text, _ in rows], [labels.index(label) for _, label in rows]
-    names = [*PAPER_VOTERS, "maxent"]
+    names = [*PAPER_VOTERS, "maxent", *["encoder"] * bool(encoder)]
     logits = {n: np.stack(list(map(LOADERS[n](model, n), texts))) for n in names}
     teams = {n: [n] for n in names} | {"the paper's majority": list(PAPER_VOTERS)}
     scores: dict[str, Any] = {

@@ -44,7 +44,7 @@ def main() -> None:
 @main.command()
 @data_argument
 @work_argument
-@click.option("--reviews", default=4000, help="How many rulekit and spaCy read in each repeat.")
+@click.option("--reviews", default=2000, help="How many rulekit and spaCy read in each repeat.")
 @click.option("--repeats", default=3)
 @click.option("--model", multiple=True, help="Also time extract with these models.")
 def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str, ...]) -> None:
@@ -87,8 +87,8 @@ def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str
     others = {
         "`rulekit extract`": None,
         "spaCy `en_core_web_sm`, parse alone": partial(peer, peers.spacy_parse, 1),
-        "Stanza, parse alone": partial(peer, peers.stanza_bulk, 40),
-        "BERT-base, one bare pass": partial(peer, peers.bert_pass, 100),
+        "Stanza, parse alone": partial(peer, peers.stanza_bulk, 20),
+        "BERT-base, one bare pass": partial(peer, peers.bert_pass, 60),
         "`rulekit extract` without comparisons": partial(command, *_NO_COMPARISONS),
     }
     if model:
@@ -96,9 +96,9 @@ def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str
     table(header, rows(command(), others))
     others = {
         "`--parser stanza --preset rules`": None,
-        "A plain loop over `stanza.Pipeline`": partial(peer, peers.stanza_loop, 40, 1),
+        "A plain loop over `stanza.Pipeline`": partial(peer, peers.stanza_loop, 30, 1),
     }
-    table(header, rows(peer(peers.rules_on_stanza, 40), others))
+    table(header, rows(peer(peers.rules_on_stanza, 30), others))
     _waits(texts, work)
 
 

@@ -50,21 +50,27 @@ def train_comparatives(
     folds: int | None = None,
     **settings: Any,
 ) -> ComparisonScores | None:
-    """Train the miner and write a folder for ``--model``. With ``folds``, return its scores.
+    """Train the miner and write a folder for ``--model``. Return its scores, if any.
 
+    They are those of ``folds`` of cross-validation, or of a folder's development files.
     It reads the vectors of the bundled encoder, of a named ``encoder``, or of ``"none"``. The other
     keywords are those of ``rulekit.load``.
     """
     splitter = "underthesea" if units == "words" and settings.get("lang") == "vi" else "words"
     context = training_context(splitter, **settings)
-    texts = read_comparisons(split_files(as_paths(data), [], comparison_files)[0])
+    texts, held = map(read_comparisons, split_files(as_paths(data), [], comparison_files))
     if sum(bool(text.comparisons) for text in texts) < 5:
         raise RulekitError("the training data has fewer than 5 comparative sentences.")
     with training_into(Path(output)) as work:
         model = start_model(context, work.staging, encoder)
         prepared = prepare(texts, context, model)
         scores = cross_validate(prepared, model, classifier, folds) if folds else None
-        fit_miner([example for text in prepared for example in text.examples], model, classifier)
+        miner = fit_miner([e for text in prepared for e in text.examples], model, classifier)
+        if held and not folds:
+            say(f"Scoring on the {len(held):,} texts of the development files.")
+            scores = ComparisonScores()
+            for item in prepare(held, context, model):
+                score(miner, item, scores)
         model.save(classifier=classifier)
     say(f"Wrote {output}. Use it with --model {output}.")
     return scores

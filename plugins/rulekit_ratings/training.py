@@ -162,7 +162,7 @@ def fit_rater(
     inputs["votes"] = torch.ones(1, len(names), 2), []
     export(task.rater, inputs, model.folder / NETWORK, int8=())
     seen, held = ([reviews[e.number] for e in part] for part in (train, development))
-    bag, bagged = fit_bag([grams(review) for review, _ in seen])
+    bag, bagged = fit_bag([review for review, _ in seen], grams)
     ridge = Ridge().fit(bagged, [example.stars for example in train])
     bag.save(model)
     model.write_arrays(RIDGE, {"weights": ridge.coef_, "bias": np.array([ridge.intercept_])})

@@ -40,7 +40,7 @@ def fit_bayes(texts: Texts, labels: Sequence[int], names: list[str], model: Mode
 
 def fit_perceptrons(texts: Texts, labels: Sequence[int], model: Model) -> None:
     """The MLP and maximum entropy, on one bag of n-grams."""
-    bag, inputs = fit_bag([set(gram_features(words)) for words in texts])
+    bag, inputs = fit_bag(texts, gram_features)
     bag.save(model)
     batch = min(max(len(texts) // 40, 8), 200, len(texts))
     epochs = max(_MLP_STEPS * batch // len(texts), 2)

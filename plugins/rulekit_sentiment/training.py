@@ -1,5 +1,6 @@
 """Training the voters, and choosing on development data how to count their votes."""
 
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -28,6 +29,7 @@ from rulekit_sentiment.voters import LOADERS, Text
 
 PAPER_VOTERS = ("bilstm", "bayes", "mlp")
 _MOST_LABELS = 50
+_MOST_WORDS = 3_000_000
 
 
 def train_sentiment(
@@ -46,6 +48,7 @@ def train_sentiment(
     files = split_files(as_paths(data), as_paths(dev), input_files)
     read = (read_column(part, LABEL_NAMES, text_column, label_column) for part in files)
     train, development = hold_out(next(read), next(read), lambda row: row[0])
+    train, development = _sample(train, _MOST_WORDS), _sample(development, _MOST_WORDS // 10)
     names = _label_names([label for _, label in train])
     numbers = {name.casefold(): number for number, name in enumerate(names)}
     labels = [numbers[label.casefold()] for _, label in train]
@@ -80,6 +83,16 @@ def train_sentiment(
         model.save()
     say(f"Wrote {output}. Use it with --model {output}.")
     return scores
+
+
+def _sample(rows: list[tuple[str, str]], most_words: int) -> list[tuple[str, str]]:
+    """Every n-gram is counted in memory, so very much text is sampled."""
+    words = sum(len(text.split()) for text, _ in rows)
+    if words <= most_words:
+        return rows
+    kept = random.Random(1).sample(rows, len(rows) * most_words // words)
+    say(f"Using a random {len(kept):,} of {len(rows):,} texts, which is {most_words:,} words.")
+    return kept
 
 
 def _label_names(labels: Sequence[str]) -> list[str]:

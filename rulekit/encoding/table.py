@@ -29,7 +29,7 @@ class WordTable:
     @classmethod
     def of(cls, words: Iterable[str], vectors: Floats) -> WordTable:
         rows = {word: row for row, word in enumerate(words, 1)}
-        return cls(rows, np.vstack([np.zeros((1, vectors.shape[1]), np.float32), vectors]))
+        return cls(rows, np.ascontiguousarray(np.pad(vectors, ((1, 0), (0, 0))), np.float32))
 
     def __contains__(self, word: str) -> bool:
         return word in self.rows

@@ -133,11 +133,11 @@ def column_sections(
 
     first, later, used = [], [], set()
     if name := chosen(date_column, "--date-column", _DATE_WORDS):
-        used.add(name)
         try:
             if not any(dates := read_dates(fields[name], name)):
                 raise RulekitError(f"the column '{name}' holds no date.")
             later.append(trend(tallies, name, dates))
+            used.add(name)
         except RulekitError as error:
             if date_column:
                 raise

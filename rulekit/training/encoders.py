@@ -42,9 +42,9 @@ class TableEncoder(WordEncoder):
 
     def __init__(self, table: WordTable, tuned: bool = False) -> None:
         super().__init__()
-        self.name, self.width = sha256(table.vectors.tobytes()).hexdigest(), table.vectors.shape[1]
+        self.name, self.width = sha256(table.vectors.data).hexdigest(), table.vectors.shape[1]
         self._rows = table.rows
-        self.vectors = nn.Embedding.from_pretrained(torch.tensor(table.vectors), not tuned, 0)
+        self.vectors = nn.Embedding.from_pretrained(torch.from_numpy(table.vectors), not tuned, 0)
 
     def embed(self, windows: Sequence[Sequence[str]]) -> Tensor:
         rows = [torch.tensor([self._rows.get(word, 0) for word in words]) for words in windows]

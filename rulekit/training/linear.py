@@ -2,8 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,12 +14,13 @@ from sklearn.svm import LinearSVC
 
 from rulekit.linear import Bag, Floats, Linear
 
+Item = TypeVar("Item")
 _MARGIN_TO_LOGIT = 2.5
 _MOST_IN_A_BAG = 150_000
 
 
 def vocabulary(
-    samples: Sequence[Collection[str]], least: int = 2, most: int | None = None
+    samples: Iterable[Iterable[str]], least: int = 2, most: int | None = None
 ) -> dict[str, int]:
     """Number the ``most`` frequent of the features that occur in at ``least`` so many samples."""
     counts = Counter(feature for sample in samples for feature in set(sample))
@@ -27,19 +28,19 @@ def vocabulary(
     return {feature: row for row, feature in enumerate(usual[:most])}
 
 
-def indicator_matrix(samples: Sequence[Collection[str]], rows: dict[str, int]) -> Any:
+def indicator_matrix(samples: Iterable[Iterable[str]], rows: dict[str, int]) -> Any:
     """A sparse matrix with a 1 for each feature that a sample has."""
     columns = [sorted({rows[f] for f in sample if f in rows}) for sample in samples]
     starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
     flat = np.fromiter((column for row in columns for column in row), np.int32)
     ones = np.ones(len(flat), np.float32)
-    return sparse.csr_matrix((ones, flat, starts), (len(samples), len(rows)))
+    return sparse.csr_matrix((ones, flat, starts), (len(columns), len(rows)))
 
 
-def fit_bag(samples: Sequence[Collection[str]]) -> tuple[Bag, Any]:
+def fit_bag(samples: Sequence[Item], features: Callable[[Item], Iterable[str]]) -> tuple[Bag, Any]:
     """A bag of the samples' features, and the sparse matrix of what it makes of them."""
-    rows = vocabulary(samples, most=_MOST_IN_A_BAG)
-    present = indicator_matrix(samples, rows)
+    rows = vocabulary(map(features, samples), most=_MOST_IN_A_BAG)
+    present = indicator_matrix(map(features, samples), rows)
     rarity = np.log(len(samples) / np.asarray(present.sum(0))[0]).astype(np.float32) + 1
     return Bag(rows, rarity), normalize(present.multiply(rarity).tocsr())
 

@@ -20,7 +20,7 @@ def split_files(
     for path in data:
         for file in expand(path):
             parts = set(re.split(r"[^a-z]+", file.name.lower())) if path.is_dir() else set()
-            if "test" in parts:
+            if "test" in parts or {"held", "out"} <= parts:
                 say(f"Leaving out {file}: it is a test split.")
             elif parts & {"dev", "val", "valid"}:
                 development.append(file)
