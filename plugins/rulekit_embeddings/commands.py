@@ -14,7 +14,7 @@ from rulekit.cli.training import dictionary_option, train_extra, training_comman
 @click.option(
     "--method",
     type=click.Choice(["E1", "E2", "E3"], case_sensitive=False),
-    help="Aligned skip-gram, CCA, or shuffled pairs. [default: E1]",
+    help="Aligned skip-gram, CCA, or shuffled pairs. [default: E3]",
 )
 @dictionary_option
 @click.option("--monolingual", type=PATH, multiple=True, help="More text in --lang, as reviews.")

@@ -31,7 +31,7 @@ def train_embeddings(
     *,
     lang: str = "en",
     other_lang: str = "en",
-    method: str = "E1",
+    method: str = "E3",
     dictionary: Paths = (),
     monolingual: Paths = (),
     text_column: str | None = None,

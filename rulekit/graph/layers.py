@@ -123,7 +123,8 @@ class Relation:
 
     @property
     def preferred(self) -> Span | None:
-        return {"better": self.subject, "worse": self.object}.get(self.direction or "")
+        rival = None if self.type == "superlative" else self.object
+        return {"better": self.subject, "worse": rival}.get(self.direction or "")
 
     def roles(self) -> tuple[Span | None, Span | None, Span | None]:
         """The spans in the order of ``ROLES``."""

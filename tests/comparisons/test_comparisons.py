@@ -178,3 +178,8 @@ def test_corrected_records_train_an_english_model(pipeline, write, tmp_path):
     )
     result = rulekit.load(model=tmp_path / "model")("The Smeg is zanier than the Aga.")
     assert said(result) == [("Smeg", "zanier", "Aga", "different")]
+
+
+def test_what_a_superlative_praises_is_no_loser(pipeline):
+    texts = ["This is the best ramen in town.", "The best thing about this tent is the price."]
+    assert {o.polarity for result in pipeline.pipe(texts) for o in result.opinions} == {"positive"}

@@ -66,7 +66,17 @@ def test_english_labels_serve_hindi_and_an_unknown_word_takes_its_translations_v
 ):
     dictionary = write("words.txt", "en hi\nscreen पर्दा\n")
     done = cli(
-        "train", "embeddings", parallel, "--lang", "hi", "--dictionary", dictionary, "-o", "vectors"
+        "train",
+        "embeddings",
+        parallel,
+        "--lang",
+        "hi",
+        "--method",
+        "E1",
+        "--dictionary",
+        dictionary,
+        "-o",
+        "vectors",
     )
     assert "have a vector" in done.err
     train_scorers(
