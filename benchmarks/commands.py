@@ -100,7 +100,7 @@ def files(data: Path, work: Path) -> None:
 @data_argument
 @work_argument
 @click.option("--reviews", default=100_000)
-@click.option("--distinct", default=4000)
+@click.option("--distinct", default=2000)
 def report(data: Path, work: Path, reviews: int, distinct: int) -> None:
     """The records of ``distinct`` reviews are repeated, with random stars, dates and products."""
     from playwright.sync_api import sync_playwright

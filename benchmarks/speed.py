@@ -104,12 +104,13 @@ def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str
 
 def _waits(texts: list[str], work: Path) -> None:
     pipeline = rulekit.load()
-    text = " ".join(max(texts, key=len).split()[:50])
+    fifty = (" ".join(words[:50]) for words in map(str.split, texts) if len(words) >= 50)
+    text = next(fifty)
     one = write_reviews(work / "one.jsonl", [text])
     waits = {
         "`rulekit --help`": median(timed("--help").seconds for _ in range(5)),
         "`rulekit extract` on one review": median(timed("extract", one).seconds for _ in range(5)),
-        "A warm `pipeline(text)` on 50 words": _seconds(lambda: pipeline(text), 21),
+        "A warm `pipeline(text)` on 50 words": _seconds(lambda: pipeline(next(fifty)), 101),
     }
     table(["Wait", "Seconds"], ([name, f"{seconds:.3f}"] for name, seconds in waits.items()))
 
