@@ -10,7 +10,7 @@ from rulekit.files.paths import files_in
 from rulekit.files.text import open_text
 from rulekit.graph import Graph, read_conllu
 from rulekit.models import Model
-from rulekit.training.encoders import TunedEncoder, WordEncoder
+from rulekit.training.encoders import PieceEncoder, TunedEncoder
 from rulekit.training.export import export
 from rulekit.training.folders import training_into
 from rulekit.training.loop import Schedule, fit
@@ -24,7 +24,7 @@ from rulekit_compact.treebank import trees
 class ParserTraining:
     """A treebank with the heads that learn from it."""
 
-    def __init__(self, encoder: WordEncoder, data: Sequence[Path], dev: Sequence[Path]) -> None:
+    def __init__(self, encoder: PieceEncoder, data: Sequence[Path], dev: Sequence[Path]) -> None:
         files, dev_files = split_files(data, dev, lambda p: files_in(p, (".conllu",), "CoNLL-U"))
         train, development = hold_out(_read(files), _read(dev_files), lambda graph: graph.text)
         if not any("root" in graph.deprel for graph in train):
