@@ -61,7 +61,8 @@ def test_its_evidence_reaches_the_output_of_several_workers_with_its_settings(
     assert [
         o["confidence"] for o, found in zip(opinions, names, strict=True) if "shop_talk" in found
     ] == [0.99] * 100
-    assert sum("shop_talk-junk" in found for found in names) == 100
+    junk = [o for o, found in zip(opinions, names, strict=True) if "shop_talk-junk" in found]
+    assert [opinion["polarity"] for opinion in junk] == ["negative"] * 100
     listed = cli("plugins", "list", env=env).out
     assert "shop_talk (rulekit-shop-talk 0.1.0)\n  stages: shop_talk" in listed
     assert listed.index(". shop_talk (") < listed.index(". fusion (core)")
