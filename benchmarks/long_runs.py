@@ -34,7 +34,8 @@ def scaling(data: Path, work: Path, longest: int) -> None:
 
     texts = raw_reviews(data, 10_000, longest=longest)
     small = write_reviews(work / "small.jsonl", texts)
-    large = write_reviews(work / "large.jsonl", texts * 10)  # nothing is reused between rows
+    # Trailing spaces make each copy another text, so that no result is reused.
+    large = write_reviews(work / "large.jsonl", (t + " " * n for n in range(10) for t in texts))
     costs = {
         "10,000 reviews, one worker": timed(
             "extract", small, "-o", work / "one.jsonl", "--workers", 1
