@@ -117,17 +117,10 @@ class Features:
             Facts(
                 words[w.start : w.stop],
                 [word in view.terms["opinions"] for word in w],
-                [_ancestors(graph, word) for word in w],
+                [graph.ancestors(word, 32) for word in w],
                 relations[w.start : w.stop],
                 sentences[w.start : w.stop],
                 {(a - w.start, o - w.start): n for a in w for o, n in links.get(a, {}).items()},
             )
             for w in windows
         ]
-
-
-def _ancestors(graph: Graph, word: int) -> list[int]:
-    chain = [word]
-    while (word := graph.head[word]) != ROOT and len(chain) < 32:  # foreign trees may have cycles
-        chain.append(word)
-    return chain

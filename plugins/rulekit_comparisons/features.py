@@ -111,7 +111,7 @@ class Sentence:
     def role_items(self, word: Span) -> list[Item]:
         """For the CRF that tags the entities and features of one comparing word."""
         graph, first = self.graph, self.words.start
-        above = _ancestors(graph, word.head)
+        above = graph.ancestors(word.head, _LONGEST_PATH + 1)
         edge = graph.folded[word.stop - 1]
         items = []
         for other, row in zip(self.words, self._own, strict=True):
@@ -181,16 +181,9 @@ class Sentence:
         return named, np.concatenate([vector, vector * reading.turn])
 
 
-def _ancestors(graph: Graph, word: int) -> list[int]:
-    chain = [word]
-    while (word := graph.head[word]) != ROOT and len(chain) <= _LONGEST_PATH:
-        chain.append(word)
-    return chain
-
-
 def _path(graph: Graph, above: list[int], word: int) -> str:
     """The relations up from the first of ``above`` and down to a word."""
-    chain = _ancestors(graph, word) if word != ROOT else []
+    chain = graph.ancestors(word, _LONGEST_PATH + 1) if word != ROOT else []
     for down, shared in enumerate(chain):
         if shared in above and above.index(shared) + down <= _LONGEST_PATH:
             ups = [f"<{graph.relation(w)}" for w in above[: above.index(shared)]]

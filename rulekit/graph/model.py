@@ -131,6 +131,13 @@ class Graph:
             if deprel[child] in relations or deprel[child].partition(":")[0] in relations
         ]
 
+    def ancestors(self, word: int, most: int) -> list[int]:
+        """The word, then its heads upwards: at ``most`` so many, as a foreign tree may loop."""
+        chain = [word]
+        while (word := self.head[word]) != ROOT and len(chain) < most:
+            chain.append(word)
+        return chain
+
     def degree(self, word: int) -> str:
         """``Cmp``, ``Sup`` or nothing. In "more useful" the degree is that of "useful"."""
         if self.upos[word] not in ("ADJ", "ADV"):
