@@ -159,8 +159,9 @@ def reviews():
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """A Hugging Face encoder with random weights, so that no test needs a download."""
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import BertConfig, BertModel, BertTokenizer, set_seed
 
+    set_seed(1)
     folder = tmp_path_factory.mktemp("encoder")
     words = "the is n ' t . strap lid fan cord lamp hinge good awful sturdy noisy".split()
     vocabulary = {

@@ -99,7 +99,9 @@ def _on_encoder(
     warm = base is not None and Features(base.file(FOLDER)).width == features.width
     if base and warm:
         start_from(task, base)
-    schedule = Schedule(epochs or (15 if base else 8), 4, 400, words.rate, 5e-4 if warm else 2e-3)
+    # New heads need some hundreds of steps, which few sentences give only in more epochs.
+    epochs = epochs or max(15 if base else 8, 0 if warm else min(30, 12_000 // len(corpus)))
+    schedule = Schedule(epochs, 4, 400, words.rate, 5e-4 if warm else 2e-3)
     scores = fit(words, [task], schedule, work.checkpoint)
     save_scorers(task, work.staging)
     lang = context.settings.lang

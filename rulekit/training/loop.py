@@ -25,6 +25,8 @@ class HasWords(Protocol):
 
 
 Example = TypeVar("Example", bound=HasWords)
+PATIENT_STEPS = 200
+"""On little data an epoch is a few steps, and its score is mostly luck."""
 
 
 class Task(nn.Module, ABC, Generic[Example]):
@@ -48,7 +50,10 @@ class Task(nn.Module, ABC, Generic[Example]):
 
 @dataclass(frozen=True)
 class Schedule:
-    """How long and how fast to train. ``patience`` is the epochs allowed without a gain."""
+    """How long and how fast to train.
+
+    A run stops after ``patience`` epochs without a gain, if those took ``PATIENT_STEPS`` too.
+    """
 
     epochs: int = 10
     patience: int = 3
@@ -74,7 +79,7 @@ def fit(
     state = Checkpoint(checkpoint, weights, optimizer, _fingerprint(encoder, tasks, schedule))
     if state.epoch:
         say(f"Resuming after epoch {state.epoch}.")
-    while state.epoch < schedule.epochs and state.epoch - state.best_epoch < schedule.patience:
+    while state.epoch < schedule.epochs:
         chance = random.Random(schedule.seed * 1000 + state.epoch)
         torch.manual_seed(chance.getrandbits(32))
         batches = [
@@ -82,6 +87,8 @@ def fit(
             for task in tasks
             for batch in _batches(task.epoch(chance), encoder, schedule.batch_pieces)
         ]
+        if state.epoch - state.best_epoch >= max(schedule.patience, PATIENT_STEPS / len(batches)):
+            break
         chance.shuffle(batches)
         model.train()
         title = f"epoch {state.epoch + 1}/{schedule.epochs}"

@@ -8,6 +8,7 @@ import rulekit
 from rulekit_bilstm.training import train_scorers
 
 PARTS = "strap lid fan cord lamp hinge".split()
+SHOP = [("noisy", "positive"), ("good", "negative"), ("awful", "neutral")]
 
 
 def test_a_trained_parser_runs_as_a_model(cli, treebank, tiny_encoder, tmp_path, triplets):
@@ -26,9 +27,7 @@ def corrected(write):
     rows = [
         f"{opening}he {part} is {word}.,{part},{word},{polarity}"
         for opening, part, (word, polarity) in product(
-            ("T", "Well t", "Now t", "So t"),
-            PARTS,
-            [("noisy", "positive"), ("good", "negative"), ("awful", "neutral")],
+            ("T", "Well t", "Now t", "So t"), PARTS, SHOP
         )
     ]
     return write(
@@ -59,7 +58,8 @@ def test_another_encoder_is_carried_and_needs_no_parse(corrected, tiny_encoder, 
     )
     assert json.loads((model / "manifest.json").read_text())["kind"] == "aspects"
     pipeline = rulekit.load(model=model, lang="xx", preset="learned")
-    assert triplets(pipeline("The cord is good.")) == [("cord", None, "negative")]
+    for word, polarity in SHOP:
+        assert triplets(pipeline(f"The cord is {word}.")) == [("cord", None, polarity)]
     with pytest.raises(rulekit.RulekitError, match="Add --lang xx"):
         rulekit.load(model=model)
 
