@@ -147,9 +147,12 @@ class Miner:
         reading = read(view, relation)
         chances = self.verdicts.chances(*sentence.verdict_features(relation, reading))
         kind, direction = max(chances, key=chances.__getitem__).split()
+        matched = (r for r in sentence.matched.relations if r.word.overlaps(relation.word))
+        if not reading.negated and any(r.type == "equative" for r in matched):
+            kind, direction = "equative", "equal"
         judged = replace(relation, type=cast("ComparisonType", kind))
         ranks = direction in ("better", "worse") or (reading.firm and direction == "different")
-        if reading.sign and ranks:
+        if reading.level or reading.scaled or (reading.sign and ranks):
             judged = directed(judged, reading)
             return replace(judged, evidence=(*reading.evidence, EVIDENCE))
         return replace(judged, direction=cast("Direction", direction))

@@ -68,8 +68,9 @@ class Patterns:
         found = {sentence: Matched() for sentence in graph.sentences}
         view = View(graph, self._lexicons)
         matches = self._engine.matches(view)
-        for span in vetoed_words(matches, own=False):
-            found[graph.sentence_of[span.head]].vetoed[span.head] = span.evidence[0].name
+        for span in vetoed_words(view, matches, own=False):
+            vetoed = dict.fromkeys(range(span.start, span.stop), span.evidence[0].name)
+            found[graph.sentence_of[span.head]].vetoed.update(vetoed)
         for relation in whole_relations(view, relations_of(matches)):
             matched = found[graph.sentence_of[relation.word.head]]
             if relation.word.head not in matched.vetoed:

@@ -8,6 +8,7 @@ from rulekit.graph import Graph, Relation, Span
 from rulekit.opinions.phrases import aspect_phrase, opinion_phrase
 
 _NAME_PARTS = ("compound", "flat", "nummod", "amod")
+_IDIOMS = ("leads", "lags", "rivalries")
 
 
 def whole_relations(view: View, matched: Iterable[Relation]) -> list[Relation]:
@@ -69,6 +70,12 @@ def _extended(view: View, relation: Relation) -> Relation:
 def _comparing_phrase(view: View, head: int) -> Span:
     """With the degree word and negator that stand before it: "not as good"."""
     graph, span = view.graph, opinion_phrase(view, head)
+    for listed in (view.terms[name] for name in _IDIOMS):
+        if head in listed:
+            start, stop = listed[head].span.start, listed[head].span.stop
+            span = Span(
+                start, stop - (graph.relation(stop - 1) == "case" and stop - 1 > head), head
+            )
     start = span.start
     for lexicon in ("degrees", "negators"):
         if start - 1 in graph.sentence_of[head] and start - 1 in view.terms[lexicon]:

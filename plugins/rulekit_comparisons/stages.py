@@ -11,7 +11,7 @@ from rulekit.models import Model
 from rulekit.opinions.layers import COMPARISONS, NEVER_COMPARING, NOT_COMPARING, RULE_RELATIONS
 from rulekit.pipeline.parts import SYNTAX, WORDS
 from rulekit_comparisons.phrases import whole_relations
-from rulekit_comparisons.preference import directed, read
+from rulekit_comparisons.preference import as_asserted, directed, read
 
 MINED = "comparatives.relations"
 _RULE_ALONE = 0.5
@@ -86,7 +86,7 @@ def settle(view: View) -> list[Relation]:
         if relation not in replaced and (founded or graph.sentence_of[head] not in misled):
             kept.append(_backed(relation, ruled))
     return [
-        relation
+        relation if relation.binding else as_asserted(view, relation)
         for relation in kept
         if never.isdisjoint(range(relation.word.start, relation.word.stop))
         and (relation.binding or relation.word.head not in usually_not)
@@ -108,12 +108,12 @@ def _by_word(relations: Iterable[Relation]) -> Callable[[Relation], list[Relatio
 
 
 def _knows_better(ruled: Relation, mined: list[Relation]) -> bool:
-    """Whether a bundled rule states who wins, or has both entities where the miner has not."""
+    """Whether a bundled rule states who wins, or has entities that the miner missed or mixed up."""
     if not ruled.subject or not (ruled.object or ruled.direction):
         return False
-    feature = ruled.feature
-    confused = feature and any(r.subject and r.subject.overlaps(feature) for r in mined)
-    return ruled.direction in ("better", "worse") or bool(confused) or not mined
+    others = list(filter(None, (ruled.feature, ruled.object)))
+    confused = any(r.subject and any(map(r.subject.overlaps, others)) for r in mined)
+    return ruled.direction in ("better", "worse") or confused or not mined
 
 
 def _backed(mined: Relation, ruled: list[Relation]) -> Relation:

@@ -1,9 +1,12 @@
 """What the matches of comparison rules say."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rulekit.engine.propagation import Match
+from rulekit.engine.view import View
 from rulekit.graph import Evidence, Relation, Span
+from rulekit.rules.rule import Rule
 
 
 def relations_of(matches: Iterable[Match]) -> list[Relation]:
@@ -22,11 +25,17 @@ def relations_of(matches: Iterable[Match]) -> list[Relation]:
     return relations
 
 
-def vetoed_words(matches: Iterable[Match], own: bool) -> list[Span]:
+def vetoed_words(view: View, matches: Iterable[Match], own: bool) -> list[Span]:
     """The words that the user's ``own`` rules, or else the bundled ones, say compare nothing."""
     return [
-        Span(word, word + 1, word, (Evidence("rule", rule.id),))
+        replace(_listed_phrase(view, rule, word), evidence=(Evidence("rule", rule.id),))
         for match in matches
         if (rule := match.compiled.rule).not_comparing and rule.own == own
         if (word := match.word(rule.not_comparing)) is not None
     ]
+
+
+def _listed_phrase(view: View, rule: Rule, word: int) -> Span:
+    """The phrase that the word heads in a lexicon of the rule's, or else the word."""
+    listed = (view.terms[t.values[0]] for t in rule.tests() if t.kind == "lexicon")
+    return next((terms[word].span for terms in listed if word in terms), Span(word, word + 1, word))

@@ -57,8 +57,8 @@ class RuleStage(Stage):
             found: dict[str, dict[object, Link]] = {kind: {} for kind in _LAYERS}
             matches = self.engine.run(view)
             graph.relations[RULE_RELATIONS] = relations_of(matches)
-            graph.spans[NOT_COMPARING] = vetoed_words(matches, own=False)
-            graph.spans[NEVER_COMPARING] = vetoed_words(matches, own=True)
+            graph.spans[NOT_COMPARING] = vetoed_words(view, matches, own=False)
+            graph.spans[NEVER_COMPARING] = vetoed_words(view, matches, own=True)
             for match in matches:
                 for action in match.compiled.rule.actions:
                     if link := self._link(view, match, action):

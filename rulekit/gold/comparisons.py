@@ -42,6 +42,8 @@ _JINDAL: dict[str, Verdict] = {
     "3": ("superlative", None),
     "4": ("non-equative", "different"),
 }
+_BANNER = re.compile(r"^\*{5,}.*\n(.*\n){0,3}?\*{5,}.*", re.MULTILINE)
+"""The name of a source, between two lines of asterisks."""
 
 
 class GoldComparison(NamedTuple):
@@ -129,19 +131,22 @@ def _placed(text: str, words: str | None, start: int | None = None) -> Element:
     return (found,) if found else ()
 
 
+def _blanked(banner: re.Match[str]) -> str:
+    return "\n" * banner[0].count("\n")
+
+
 def _jindal(file: Path) -> Iterator[Compared]:
     """Sentences in ``<cs-N>`` tags, with relations such as ``1_zen 2_ipod 3_sound (better)``."""
     blocks: list[tuple[int, str, list[str], list[str]]] = []
     kinds: list[str] = []
-    banner = False
-    for number, line in enumerate(map(str.strip, read_text(file).split("\n")), 1):
-        if line.startswith("*****"):  # two such lines enclose the name of a source
-            banner = not banner
-        elif line.startswith(("<cs-", "</cs-")):
-            kinds = re.findall(r"<cs-([1-4])>", line)
-        elif blocks and blocks[-1][2] and not kinds and re.match(r"[123]_|\(\w[\w ]*\)$", line):
+    for number, line in enumerate(_BANNER.sub(_blanked, read_text(file)).split("\n"), 1):
+        if tags := re.match(r"\s*(<?/?cs-[1-4]>)+", line):
+            kinds = re.findall(r"<cs-([1-4])>", tags[0])
+            line = line[tags.end() :].strip(" .")  # a relation may follow its closing tag
+        line = line.strip()
+        if blocks and blocks[-1][2] and not kinds and re.match(r"\W*[123]_|\(\w[\w ]*\)$", line):
             blocks[-1][3].append(line)
-        elif line and not banner:
+        elif line.strip("*"):
             blocks.append((number, line, kinds, []))
     for number, text, kinds, relations in blocks:
         found = []

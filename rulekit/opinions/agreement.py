@@ -4,36 +4,47 @@ from dataclasses import replace
 
 from rulekit.engine.view import View
 from rulekit.graph import Evidence, Link, Relation, Span
+from rulekit.lexicon import Lexicons
+from rulekit.lexicon.entries import normalise
 from rulekit.opinions.layers import COMPARISONS
+from rulekit.opinions.priors import USUAL_SCORE
 
 _EVIDENCE = Evidence("rule", "comparison")
-_USUAL = 0.46
 _REACH = 4
 
 
 def agreeing(view: View, opinions: list[Link]) -> list[Link]:
-    """Give an opinion on a comparing word, or a compared thing with none, its side's sign."""
+    """Give an opinion on a comparison's words, or a compared thing with none, its side's sign."""
     ranked: dict[int, list[Relation]] = {}
     for relation in view.graph.relations.get(COMPARISONS, ()):
-        if _has_rival(view, relation):
+        if relation.direction in ("better", "worse") and _is_plain(view, relation):
             for span in filter(None, (relation.word, *relation.roles())):
                 for word in range(span.start, span.stop):
                     ranked.setdefault(word, []).append(relation)
     return [_agreed(view, link, ranked) for link in opinions] if ranked else opinions
 
 
-def _has_rival(view: View, relation: Relation) -> bool:
-    """The object of "the best pizza in town" is no loser, and nor is one that no "than" leads."""
-    other = relation.object
-    if not other or relation.type == "superlative" or relation.direction not in ("better", "worse"):
+def _is_plain(view: View, relation: Relation) -> bool:
+    """Whether it is "the least noisy", or has a rival."""
+    other, word = relation.object, relation.word
+    if relation.type == "superlative":
+        return any(w in view.terms["diminishers"] for w in range(word.start, word.stop - 1))
+    if other is None:
         return False
-    led = any(w in view.terms["standards"] for w in range(other.start - _REACH, other.start))
-    return led or any(item.source == "rule" for item in relation.evidence)
+    ruled = any(item.source == "rule" for item in relation.evidence)
+    return is_rival(view.graph.text, view.graph.start[other.start], ruled, view.lexicons)
+
+
+def is_rival(text: str, start: int, ruled: bool, lexicons: Lexicons) -> bool:
+    """The model may take any nearby name for the object, so "than" or the like must lead it."""
+    standards = lexicons.get("standards")
+    before = text[max(start - 40, 0) : start].split()[-_REACH:]
+    return ruled or not standards.terms() or any(normalise(w) in standards for w in before)
 
 
 def _agreed(view: View, link: Link, ranked: dict[int, list[Relation]]) -> Link:
-    relations = ranked.get(link.order()[0], [])
-    relations = [r for r in relations if not link.opinion or link.opinion.head in r.word]
+    said = link.opinion or link.aspect
+    relations = [r for r in ranked.get(said.head, ()) if _speaks_of(link, r)] if said else []
     if link.binding or not relations or (not link.opinion and link.polarity == "neutral"):
         return link
     relation = max(relations, key=lambda r: sum(_names(link.aspect, role) for role in r.roles()))
@@ -43,19 +54,21 @@ def _agreed(view: View, link: Link, ranked: dict[int, list[Relation]]) -> Link:
         and _is_reviewed(view, relation.object)
         and not _is_reviewed(view, relation.subject)
     )
-    # Whether "stiffer" is praise, the scorers know better than a comparison does.
-    words = range(relation.word.start, relation.word.stop)
-    turned = any(w in view.terms[name] for w in words for name in ("negators", "diminishers"))
-    sized = relation.word.head in view.terms["magnitudes"] and _names(link.aspect, relation.feature)
     sign = 1 if (relation.direction == "better") != of_object else -1
-    if link.score * sign > 0 or not (of_object or turned or sized):
+    if link.score * sign > 0:
         return link
     return replace(
         link,
         polarity="positive" if sign > 0 else "negative",
-        score=sign * (abs(link.score) or _USUAL),
+        score=sign * (abs(link.score) or USUAL_SCORE),
         evidence=(_EVIDENCE, *link.evidence),
     )
+
+
+def _speaks_of(link: Link, relation: Relation) -> bool:
+    if link.opinion is None:
+        return relation.type != "superlative"
+    return any(span and link.opinion.head in span for span in (relation.word, relation.feature))
 
 
 def _names(aspect: Span | None, role: Span | None) -> bool:

@@ -10,6 +10,7 @@ from rulekit.opinions import layers as names
 from rulekit.opinions.agreement import agreeing
 from rulekit.opinions.findings import RULES, Finding, gather, polarity_features, trust_features
 from rulekit.opinions.phrases import Vetoes
+from rulekit.opinions.priors import USUAL_SCORE
 from rulekit.opinions.weights import Weights, chance
 from rulekit.pipeline.parts import Context, Stage
 
@@ -17,7 +18,7 @@ _UNFITTED = 0.5
 """The confidence of a rule, and the threshold for a scorer, where no weights were fitted."""
 _HALVES = 0.15
 """The confidence at which a pair replaces its aspect and opinion, each reported alone."""
-_SCORES = {"positive": 0.46, "negative": -0.46}
+_SCORES = {"positive": USUAL_SCORE, "negative": -USUAL_SCORE}
 _SOURCE_ORDER = {"rule": 0, "lexicon": 1}
 
 

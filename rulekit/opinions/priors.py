@@ -8,6 +8,8 @@ from rulekit.lexicon.entries import BUNDLED, USER
 
 USUAL = 2.0
 """The valence of a word that has a sign and no stated strength."""
+USUAL_SCORE = 0.46
+"""That valence on a record's scale of -1 to 1."""
 BY_ASPECT = Evidence("rule", "scope.aspect")
 
 

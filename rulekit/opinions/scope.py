@@ -157,6 +157,15 @@ class Scope:
             quality = graph.upos[word] != "VERB"
             if comparative or (quality and (conditioned or len(helpers) > 1)):
                 return "wished"
+        return self._framing(word)
+
+    def is_claimed(self, word: int) -> bool:
+        """Whether no question, condition, wish or hope frames a word. A modal alone is none."""
+        return self._framing(word) == "asserted"
+
+    def _framing(self, word: int) -> Mood:
+        graph = self._graph
+        comparative, clause = self.is_comparative(word), self._clause(word)
         presupposed = graph.relation(word) == "amod" and self._is_definite(graph.head[word])
         if presupposed:
             return "asserted"

@@ -10,6 +10,7 @@ import numpy as np
 from rulekit.files.columns import cell_text, find_column, name_key
 from rulekit.files.results import Record
 from rulekit.graph import fold
+from rulekit.opinions.agreement import is_rival
 from rulekit.pipeline.parts import Context
 from rulekit.summary.names import REVIEWED, Mention, Names, merge_spellings
 from rulekit.summary.quotes import excerpt
@@ -39,7 +40,7 @@ class Preferences:
         lang = context.settings.lang
         self._names, self._term = Names(context.lexicons, lang), Terms(lang)
         self._whole = [context.lexicons.get(name) for name in _WHOLE]
-        self._standards = set(context.lexicons.get("standards").terms())
+        self._lexicons = context.lexicons
         self._said: list[tuple[Mention, Mention, str, str, str, str, Place]] = []
         self._known: set[str] = set()
 
@@ -76,11 +77,8 @@ class Preferences:
                 self._said.append((*said, reviewed, quote, place))
 
     def _is_rival(self, text: str, item: Record) -> bool:
-        """The model may take any nearby name for the object, so "than" or the like must lead it."""
-        start = item["object"]["start"]
-        before = fold(text[max(start - 40, 0) : start]).split()[-4:]
-        sure = any(e["source"] == "rule" for e in item.get("evidence", ())) or not self._standards
-        return sure or not self._standards.isdisjoint(before)
+        ruled = any(e["source"] == "rule" for e in item.get("evidence", ()))
+        return is_rival(text, item["object"]["start"], ruled, self._lexicons)
 
     def _feature(self, item: Record) -> str:
         """The feature, or else the quality that is compared, if it is a particular one."""

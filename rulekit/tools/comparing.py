@@ -15,29 +15,35 @@ from rulekit.opinions.layers import OPINIONS
 from rulekit.pipeline.batches import batches
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.pipeline import Pipeline
-from rulekit.records import Opinion, Result, Review
+from rulekit.records import Comparison, Opinion, Phrase, Result, Review
 from rulekit.tools.cache import Parses
 
 
 @dataclass(frozen=True)
 class Change:
-    """A finding that only one of two rule sets makes."""
+    """An opinion or a comparison that only one of two rule sets finds."""
 
     gained: bool
     result: Result
-    opinion: Opinion
+    finding: Opinion | Comparison
 
     def __str__(self) -> str:
-        opinion, text = self.opinion, self.result.text
-        spans = [span for span in (opinion.aspect, opinion.opinion) if span]
-        around = text[max(0, min(s.start for s in spans) - 30) : max(s.end for s in spans) + 30]
-        words = [span.text if span else "null" for span in (opinion.aspect, opinion.opinion)]
-        rules = " ".join(item.name for item in opinion.evidence if item.source == "rule")
+        finding, (phrases, verdict) = self.finding, _statement(self.finding)
+        spans = [span for span in phrases if span]
+        start, end = min(s.start for s in spans), max(s.end for s in spans)
+        around = self.result.text[max(0, start - 30) : end + 30]
+        words = ", ".join([*(span.text if span else "null" for span in phrases), verdict])
+        rules = " ".join(item.name for item in finding.evidence if item.source == "rule")
         sign = "+" if self.gained else "-"
-        line = (
-            f"{sign} id {self.result.id} [{', '.join(words)}, {opinion.polarity}] {rules}: {around}"
-        )
-        return " ".join(line.split())
+        return " ".join(f"{sign} id {self.result.id} [{words}] {rules}: {around}".split())
+
+
+def _statement(finding: Opinion | Comparison) -> tuple[tuple[Phrase | None, ...], str]:
+    """What a finding says, without its confidence and evidence."""
+    if isinstance(finding, Opinion):
+        return (finding.aspect, finding.opinion), finding.polarity
+    phrases = finding.subject, finding.comparing_word, finding.object, finding.feature
+    return phrases, finding.direction
 
 
 def diff(
@@ -66,10 +72,10 @@ def diff(
             for result in results:
                 if result.error and not all(other.error for other in results):
                     raise RulekitError(f"id {result.id}: {result.error}")
-            found = [set(map(as_gold, result.opinions)) for result in results]
+            found = [{_statement(f): f for f in (*r.opinions, *r.comparisons)} for r in results]
             for side, result in enumerate(results):
-                changed = (o for o in result.opinions if as_gold(o) not in found[1 - side])
-                yield from (Change(bool(side), result, opinion) for opinion in changed)
+                changed = (f for said, f in found[side].items() if said not in found[1 - side])
+                yield from (Change(bool(side), result, finding) for finding in changed)
 
 
 @dataclass(frozen=True)

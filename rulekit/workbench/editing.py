@@ -7,7 +7,7 @@ from itertools import count
 import yaml
 
 from rulekit.errors import RulekitError
-from rulekit.graph import ROOT, Graph
+from rulekit.graph import Graph
 from rulekit.rules.files import parse_rules
 
 
@@ -17,7 +17,7 @@ def draft_pattern(graph: Graph, words: Sequence[int]) -> tuple[list[str], dict[s
         raise RulekitError("Click the aspect in the sentence, then the opinion word.")
     if len({graph.sentence_of[word] for word in words}) > 1:
         raise RulekitError("A rule matches within one sentence. Click words of one.")
-    chains = [_ancestors(graph, word) for word in words]
+    chains = [graph.ancestors(word, len(graph)) for word in words]
     top = next(word for word in chains[0] if all(word in chain for chain in chains))
     used = dict.fromkeys([*words, *(w for chain in chains for w in chain[: chain.index(top) + 1])])
     names = {w: "AO"[at] if at < min(2, len(words)) else f"H{at - 1}" for at, w in enumerate(used)}
@@ -39,13 +39,6 @@ def draft_pattern(graph: Graph, words: Sequence[int]) -> tuple[list[str], dict[s
     return clauses or [node(top)], dict(
         zip(("aspect", "opinion"), "AO"[: len(words)], strict=False)
     )
-
-
-def _ancestors(graph: Graph, word: int) -> list[int]:
-    chain = [word]
-    while graph.head[chain[-1]] != ROOT:
-        chain.append(graph.head[chain[-1]])
-    return chain
 
 
 def add_rule(

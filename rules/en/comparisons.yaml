@@ -6,7 +6,7 @@ rules:
       T [form=than|then] <-[case|mark]- [] <-[<conj? obl|nmod|advcl|conj]- C [upos=ADJ, comparative()]
       C << T
       C -[nsubj|(<conj nsubj)|(<xcomp nsubj)|<acl conj?]-> S [upos=NOUN|PROPN|PRON|NUM|DET]
-      C -[<conj? (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+      C -[<conj? xcomp? (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
       T << O
       without { C -[nsubj]-> []; C -[<conj nsubj conj?]-> S }
       without { O -[case]-> [form!=than|then] }
@@ -19,6 +19,16 @@ rules:
         compares: [{subject: This kettle, object: old one, direction: worse}]
       - text: The Zephyr is quiet.
         compares: []
+
+  - id: than-adjacent
+    doc: The same for a rare word in -ier, which a tagger may not take for a comparative.
+    match: |
+      C [upos=ADJ, form=/.*ier/i] < T [form=than] <-[case]- O
+      C -[nsubj]-> S
+    compare: {comparing_word: C, subject: S, object: O}
+    tests:
+      - text: The Zephyr is pricier than the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
 
   - id: than-feature
     doc: A comparative on what the subject has or gives, as in "has a longer cord than".
@@ -102,6 +112,18 @@ rules:
       - text: Compared to the Nimbus, the Zephyr is noisy.
         compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
 
+  - id: between
+    doc: Of two that are named first, one has more of a quality.
+    match: |
+      [form=between] <-[obl case]- C [comparative()] -[nsubj]-> S
+      C -[obl conj?]-> O [upos=NOUN|PROPN]
+      O.lemma != S.lemma
+      O << S
+    compare: {comparing_word: C, subject: S, object: O}
+    tests:
+      - text: Between the Zephyr and the Nimbus, the Nimbus is quieter.
+        compares: [{subject: Nimbus, object: Zephyr, direction: better}]
+
   - id: as-as
     doc: Equality in a quality. Negated, it says that the subject has less of it.
     match: |
@@ -109,7 +131,7 @@ rules:
       C -[<advmod|<amod|<xcomp? <obj? (obl|nmod|(advcl nsubj))]-> O [upos=NOUN|PROPN|PRON|NUM|DET, Case!=Nom]
       C << T [form=as] << O
       O -[case|(<nsubj mark)]-> T
-      optional { C -[nsubj|(<advmod|<xcomp|<conj|(<amod <obj?) nsubj)]-> S }
+      optional { C -[nsubj|(<advmod|<xcomp|<conj|<obj|(<amod <obj?) nsubj)]-> S }
       optional { C -[<advmod|<amod]-> F }
     compare: {comparing_word: C, subject: S, object: O, feature: F, type: equative}
     tests:
@@ -119,6 +141,8 @@ rules:
         compares: [{comparing_word: not as sturdy, type: non-equative, direction: worse}]
       - text: The Zephyr isn't as noisy as the Nimbus.
         compares: [{subject: Zephyr, direction: better}]
+      - text: The Zephyr lasts half as long as the Nimbus.
+        compares: [{subject: Zephyr, type: non-equative, direction: worse}]
 
   - id: winning-verb
     doc: The subject beats the object.
@@ -130,6 +154,73 @@ rules:
     tests:
       - text: The Zephyr beats the Nimbus on price.
         compares: [{subject: Zephyr, object: Nimbus, feature: price, direction: better}]
+
+  - id: routs
+    doc: The subject blows a named rival away, or puts it to shame.
+    match: |
+      C [lemma=blow|put|leave] -[obj]-> O [form=/[A-Z0-9].+/] << K [form=away|water|shame|dust]
+      C -> K
+      C -[nsubj]-> S [Person!=1, Person!=2]
+    compare: {comparing_word: C, subject: S, object: O, direction: better}
+    tests:
+      - text: The Zephyr puts the Nimbus to shame.
+        compares: [{subject: Zephyr, object: Nimbus, direction: better}]
+      - text: The Zephyr blows the leaves away.
+        compares: []
+
+  - id: crushes
+    doc: A verb of force ranks two things if both are names.
+    match: |
+      C [lemma=crush|destroy|demolish|top|best|kill, Voice!=Pass] -[obj]-> O [form=/[A-Z].+/]
+      C -[nsubj]-> S [form=/[A-Z].+/, Person!=1, Person!=2]
+      optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F, direction: better}
+    tests:
+      - text: The Zephyr crushes the Nimbus on price.
+        compares: [{subject: Zephyr, object: Nimbus, feature: price, direction: better}]
+      - text: The Zephyr crushes ice.
+        compares: []
+
+  - id: leads
+    doc: The subject is ahead of a rival.
+    match: |
+      C [lemma in @leads] -[<obj? nsubj]-> S [Person!=1, Person!=2]
+      C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks, Person!=1, Person!=2]
+      O -[case]-> [form=over|of|above|around|from|against]
+      optional { C -[obl|(obl nmod)]-> F -[case]-> [form=on|in] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F, direction: better}
+    tests:
+      - text: The Zephyr is a step up from the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: better}]
+      - text: The parcel was ahead of schedule.
+        compares: []
+
+  - id: lags
+    doc: The subject is behind a rival.
+    match: |
+      C [lemma in @lags] -[nsubj]-> S [Person!=1, Person!=2]
+      C -[amod|advmod|xcomp|obl? obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks]
+      O -[case]-> [form=to|with|behind|of|from|below|beside|against]
+      optional { C -[obl|(obl nmod)]-> F [lemma!=comparison] -[case]-> [form=on|in] }
+    compare: {comparing_word: C, subject: S, object: O, feature: F, direction: worse}
+    tests:
+      - text: The Zephyr lags behind the Nimbus in speed.
+        compares: [{subject: Zephyr, object: Nimbus, feature: speed, direction: worse}]
+      - text: The Zephyr falls short of my expectations.
+        compares: []
+
+  - id: no-match
+    doc: The subject is no match for a named rival.
+    match: |
+      C [lemma in @rivalries] -[advmod|det|(obj det)]-> [lemma in @negators]
+      C -[nsubj|(<obj nsubj)]-> S [Person!=1, Person!=2]
+      C -[advmod|xcomp|obj? obj|obl|nmod]-> O [form=/[A-Z].+/]
+    compare: {comparing_word: C, subject: S, object: O, direction: better}
+    tests:
+      - text: The Zephyr is no match for the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: worse}]
+      - text: The lid doesn't match the base.
+        compares: []
 
   - id: nothing-beats
     doc: What nothing beats is the best.
@@ -152,8 +243,8 @@ rules:
   - id: prefer
     doc: One thing is chosen over another.
     match: |
-      C [lemma in @choosing_verbs] -[obj]-> S
-      C -[obj? obl|nmod]-> O -[case]-> P [form=over|to]
+      C [lemma in @choosing_verbs] -[obj|nsubj:pass]-> S
+      C -[obj? obl|nmod|xcomp|conj]-> O -[case|cc]-> P [form=over|to|rather]
       without { C [lemma!=prefer]; P [form=to] }
     compare: {comparing_word: C, subject: S, object: O, direction: better}
     tests:
@@ -161,6 +252,17 @@ rules:
         compares: [{subject: Zephyr, object: Nimbus, direction: better}]
       - text: I recommend the Zephyr to my friends.
         compares: []
+
+  - id: advise
+    doc: The reader is told to get one thing instead of another.
+    match: |
+      C [lemma=go|buy|get|choose|pick, Mood=Imp] -[obj|obl]-> S [upos=NOUN|PROPN|PRON]
+      C -[obj|obl? obl|nmod]-> O -[case]-> P [form=instead]
+      S << P
+    compare: {comparing_word: C, subject: S, object: O, direction: better}
+    tests:
+      - text: Buy the Zephyr instead of the Nimbus.
+        compares: [{subject: Zephyr, object: Nimbus, direction: better}]
 
   - id: ranked
     doc: A word that ranks by itself, as in "superior to" and "an upgrade from".
@@ -183,6 +285,14 @@ rules:
     tests:
       - text: The Zephyr has the same motor as the Nimbus.
         compares: [{subject: Zephyr, object: Nimbus, feature: motor, direction: equal}]
+
+  - id: equally
+    doc: Two things have a quality in equal measure.
+    match: '[form=equally] <-[advmod]- C [upos=ADJ] -[nsubj]-> S -[conj]-> O'
+    compare: {comparing_word: C, subject: S, object: O, direction: equal}
+    tests:
+      - text: The Zephyr and the Nimbus are equally quiet.
+        compares: [{subject: Zephyr, object: Nimbus, direction: equal}]
 
   - id: unlike
     doc: Two things differ.
@@ -209,7 +319,9 @@ rules:
 
   - id: set-phrase
     doc: A word of degree in a set phrase compares nothing.
-    match: C [lemma in @false_comparatives]
+    match: |
+      C [lemma in @false_comparatives]
+      without { C [form=sooner|further] < [form=than] }
     veto: {comparing_word: C}
     tests:
       - text: The delivery was later.
@@ -231,6 +343,18 @@ rules:
     veto: {comparing_word: C}
     tests:
       - text: It costs more than $20.
+        compares: []
+
+  - id: some-more
+    doc: With no rival, "more" means "further" unless it grades a quality or tells of a product.
+    match: |
+      C [form=more]
+      without { C << [form=than|then|compared] }
+      without { C < [upos=ADJ|ADV|VERB] }
+      without { C -[<amod? <conj? <obj|<advmod <conj? nsubj]-> [Person!=1, Person!=2] }
+    veto: {comparing_word: C}
+    tests:
+      - text: I need two more batteries.
         compares: []
 
   - id: had-better
@@ -263,7 +387,7 @@ rules:
     doc: '"Rather than" and "other than" set something aside.'
     match: |
       R [form=rather|other] < [form=than]
-      C [lemma in @choosing_verbs, lemma!=prefer] << R
+      C [lemma in @choosing_verbs, lemma!=prefer|recommend] << R
     veto: {comparing_word: C}
     tests:
       - text: I chose the stairs rather than wait.
@@ -275,6 +399,16 @@ rules:
     veto: {comparing_word: C}
     tests:
       - text: The more I use it, the more I like it.
+        compares: []
+
+  - id: the-better
+    doc: Nor does the second half of "the sooner the better".
+    match: |
+      [form=the] < [Degree=Cmp, deprel!=amod] << T [form=the]
+      T < C [Degree=Cmp, deprel!=amod]
+    veto: {comparing_word: C}
+    tests:
+      - text: The sooner you return it the better.
         compares: []
 
   - id: age-of-kin

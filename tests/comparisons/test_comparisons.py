@@ -58,6 +58,38 @@ def test_types_and_several_relations_in_a_sentence(pipeline):
     assert said(two) == [("Bosch", word, "Miele", "better") for word in ("quieter", "cheaper")]
 
 
+@pytest.mark.parametrize(
+    "text, direction",
+    [
+        ("The Bosch is no worse than the Miele.", "equal"),
+        ("The Bosch is just as bad as the Miele.", "equal"),
+        ("Is the Bosch better than the Miele?", "different"),
+        ("I hoped the Bosch would be faster than the Miele.", "different"),
+        ("If the Bosch were cheaper than the Miele I would buy it.", "different"),
+    ],
+)
+def test_a_tie_or_a_supposition_has_no_winner(pipeline, text, direction):
+    assert [(c.direction, c.preferred) for c in pipeline(text).comparisons] == [(direction, None)]
+
+
+@pytest.mark.parametrize(
+    "text, polarity",
+    [
+        ("The Bosch uses more electricity than the Miele.", "negative"),
+        ("The Bosch has a higher failure rate than the Miele.", "negative"),
+        ("The Bosch is bulkier than the Miele.", "negative"),
+        ("The Bosch outshines the Miele.", "positive"),
+    ],
+)
+def test_opinions_take_the_side_of_the_comparison(pipeline, text, polarity):
+    said = [o for o in pipeline(text).opinions if not (o.aspect and o.aspect.text == "Miele")]
+    assert {o.polarity for o in said} == {polarity}
+
+
+def test_advice_is_no_opinion(pipeline):
+    assert not [o for o in pipeline("You had better read the manual first.").opinions if o.opinion]
+
+
 @pytest.mark.parametrize("preset", ["default", "rules", "learned"])
 def test_the_loser_is_not_credited_with_the_praise(preset):
     pipeline = rulekit.load(preset=preset)
@@ -115,6 +147,11 @@ def test_each_corpus_format_is_read(write):
         [],
         [("better", "zed", "bee", "lid", "non-equative", None)],
         [("", "", "", "", "non-equative", "different")],
+    ]
+    untidy = "*****\n<cs-3>\nzed is best .\n/cs-3> (best)\none .\ntwo .\n*****\nthree .\n"
+    assert elements(write("untidy.txt", untidy)) == [
+        [("best", "", "", "", "superlative", None)],
+        *[[]] * 3,
     ]
     compsent = 'object_a,object_b,sentence,most_frequent_label\nBee,Zed,"Zed is, well, slower than Bee",WORSE\nA,B,A and B,NONE\n'
     assert elements(write("compsent.csv", compsent)) == [[("", "Zed", "Bee", "", None, "worse")]]

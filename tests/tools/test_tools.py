@@ -89,11 +89,20 @@ def test_the_cache_keeps_to_its_cap_and_extract_keeps_none(write, cli, tmp_path,
 def test_diff_lists_what_is_gained_and_lost(write, mine):
     veto = write("veto.yaml", "rules:\n- id: v\n  match: A [lemma=strap]\n  veto: {aspect: A}\n")
     changes = {
-        (c.gained, c.opinion.aspect.text, c.opinion.opinion.text)
+        (c.gained, c.finding.aspect.text, c.finding.opinion.text)
         for c in diff(write("in.txt", CORPUS), after=[mine, veto])
-        if c.opinion.aspect and c.opinion.opinion
+        if c.finding.aspect and c.finding.opinion
     }
     assert changes == {(True, "cartridges", "eats"), (False, "strap", "flimsy")}
+
+
+def test_diff_lists_comparisons_too(write):
+    veto = write(
+        "veto.yaml", "rules:\n- id: v\n  match: C [form=beats]\n  veto: {comparing_word: C}\n"
+    )
+    changes = diff(write("in.txt", "The Bosch beats the Miele."), after=veto)
+    lost = "- id 1 [Bosch, beats, Miele, null, better] winning-verb: The Bosch beats the Miele."
+    assert lost in map(str, changes)
 
 
 def test_score_gives_precision_and_unique_recall(write, mine):

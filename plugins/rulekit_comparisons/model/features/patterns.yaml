@@ -9,11 +9,19 @@ rules:
     T [form=than|then] <-[case|mark]- [] <-[<conj? obl|nmod|advcl|conj]- C [upos=ADJ, comparative()]
     C << T
     C -[nsubj|(<conj nsubj)|(<xcomp nsubj)|<acl conj?]-> S [upos=NOUN|PROPN|PRON|NUM|DET]
-    C -[<conj? (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
+    C -[<conj? xcomp? (obl|nmod|(advcl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
     T << O
     without { C -[nsubj]-> []; C -[<conj nsubj conj?]-> S }
     without { O -[case]-> [form!=than|then] }
     optional { C -[xcomp|ccomp]-> F [upos=VERB] }
+- compare:
+    comparing_word: C
+    object: O
+    subject: S
+  id: than-adjacent
+  match: |
+    C [upos=ADJ, form=/.*ier/i] < T [form=than] <-[case]- O
+    C -[nsubj]-> S
 - compare:
     comparing_word: C
     feature: F
@@ -83,6 +91,16 @@ rules:
     C -[advcl|obl]-> K [form=compared] -[obl]-> O
 - compare:
     comparing_word: C
+    object: O
+    subject: S
+  id: between
+  match: |
+    [form=between] <-[obl case]- C [comparative()] -[nsubj]-> S
+    C -[obl conj?]-> O [upos=NOUN|PROPN]
+    O.lemma != S.lemma
+    O << S
+- compare:
+    comparing_word: C
     feature: F
     object: O
     subject: S
@@ -93,7 +111,7 @@ rules:
     C -[<advmod|<amod|<xcomp? <obj? (obl|nmod|(advcl nsubj))]-> O [upos=NOUN|PROPN|PRON|NUM|DET, Case!=Nom]
     C << T [form=as] << O
     O -[case|(<nsubj mark)]-> T
-    optional { C -[nsubj|(<advmod|<xcomp|<conj|(<amod <obj?) nsubj)]-> S }
+    optional { C -[nsubj|(<advmod|<xcomp|<conj|<obj|(<amod <obj?) nsubj)]-> S }
     optional { C -[<advmod|<amod]-> F }
 - compare:
     comparing_word: C
@@ -106,6 +124,61 @@ rules:
     C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2, lemma not in @negators]
     C -[obj conj?]-> O
     optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
+- compare:
+    comparing_word: C
+    direction: better
+    object: O
+    subject: S
+  id: routs
+  match: |
+    C [lemma=blow|put|leave] -[obj]-> O [form=/[A-Z0-9].+/] << K [form=away|water|shame|dust]
+    C -> K
+    C -[nsubj]-> S [Person!=1, Person!=2]
+- compare:
+    comparing_word: C
+    direction: better
+    feature: F
+    object: O
+    subject: S
+  id: crushes
+  match: |
+    C [lemma=crush|destroy|demolish|top|best|kill, Voice!=Pass] -[obj]-> O [form=/[A-Z].+/]
+    C -[nsubj]-> S [form=/[A-Z].+/, Person!=1, Person!=2]
+    optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
+- compare:
+    comparing_word: C
+    direction: better
+    feature: F
+    object: O
+    subject: S
+  id: leads
+  match: |
+    C [lemma in @leads] -[nsubj|(<obj nsubj)]-> S [Person!=1, Person!=2]
+    C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks, Person!=1, Person!=2]
+    O -[case]-> [form=over|of|above|around|from|against]
+    optional { C -[obl|(obl nmod)]-> F -[case]-> [form=on|in] }
+- compare:
+    comparing_word: C
+    direction: worse
+    feature: F
+    object: O
+    subject: S
+  id: lags
+  match: |
+    C [lemma in @lags] -[nsubj]-> S [Person!=1, Person!=2]
+    C -[amod|advmod|xcomp|obl? obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks]
+    O -[case]-> [form=to|with|behind|of|from|below|beside|against]
+    optional { C -[obl|(obl nmod)]-> F [lemma!=comparison] -[case]-> [form=on|in] }
+- compare:
+    comparing_word: C
+    direction: better
+    object: O
+    subject: S
+  id: no-match
+  match: |
+    C [lemma in @rivalries] -[advmod|det|(obj det)]-> [lemma in @negators]
+    C -[nsubj|(<obj nsubj)]-> S [Person!=1, Person!=2]
+    C -[advmod|xcomp|obj? obj|obl|nmod]-> O [form=/[A-Z].+/]
 - compare:
     comparing_word: C
     direction: worse
@@ -129,9 +202,19 @@ rules:
     subject: S
   id: prefer
   match: |
-    C [lemma in @choosing_verbs] -[obj]-> S
-    C -[obj? obl|nmod]-> O -[case]-> P [form=over|to]
+    C [lemma in @choosing_verbs] -[obj|nsubj:pass]-> S
+    C -[obj? obl|nmod|xcomp|conj]-> O -[case|cc]-> P [form=over|to|rather]
     without { C [lemma!=prefer]; P [form=to] }
+- compare:
+    comparing_word: C
+    direction: better
+    object: O
+    subject: S
+  id: advise
+  match: |
+    C [lemma=go|buy|get|choose|pick, Mood=Imp] -[obj|obl]-> S [upos=NOUN|PROPN|PRON]
+    C -[obj|obl? obl|nmod]-> O -[case]-> P [form=instead]
+    S << P
 - compare:
     comparing_word: C
     object: O
@@ -154,6 +237,13 @@ rules:
     optional { C -[<amod]-> F }
 - compare:
     comparing_word: C
+    direction: equal
+    object: O
+    subject: S
+  id: equally
+  match: '[form=equally] <-[advmod]- C [upos=ADJ] -[nsubj]-> S -[conj]-> O'
+- compare:
+    comparing_word: C
     direction: different
     object: O
     subject: S
@@ -172,7 +262,9 @@ rules:
     C -[nsubj|(<amod <obj? nsubj)]-> S [Person!=1, Person!=2]
     optional { C -[<amod]-> F [deprel=obj] }
 - id: set-phrase
-  match: C [lemma in @false_comparatives]
+  match: |
+    C [lemma in @false_comparatives]
+    without { C [form=sooner|further] < [form=than] }
   veto:
     comparing_word: C
 - id: amount
@@ -183,6 +275,14 @@ rules:
     comparing_word: C
 - id: number-or-degree
   match: C [form=more|less|fewer] < [form=than] < N [upos=NUM|SYM|ADJ|ADV]
+  veto:
+    comparing_word: C
+- id: some-more
+  match: |
+    C [form=more]
+    without { C << [form=than|then|compared] }
+    without { C < [upos=ADJ|ADV|VERB] }
+    without { C -[<amod? <conj? <obj|<advmod <conj? nsubj]-> [Person!=1, Person!=2] }
   veto:
     comparing_word: C
 - id: had-better
@@ -202,11 +302,17 @@ rules:
 - id: rather-than
   match: |
     R [form=rather|other] < [form=than]
-    C [lemma in @choosing_verbs, lemma!=prefer] << R
+    C [lemma in @choosing_verbs, lemma!=prefer|recommend] << R
   veto:
     comparing_word: C
 - id: the-more
   match: '[form=the] < C [form=more|less|longer] < [Case=Nom]'
+  veto:
+    comparing_word: C
+- id: the-better
+  match: |
+    [form=the] < [Degree=Cmp, deprel!=amod] << T [form=the]
+    T < C [Degree=Cmp, deprel!=amod]
   veto:
     comparing_word: C
 - id: age-of-kin
