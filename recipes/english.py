@@ -27,10 +27,16 @@ HOMES = {
 # These cues are reliable, and too rare in the labelled reviews for their weights to start at zero.
 _TRUST = {"read by scope.unasserted": -5.0}
 PRIOR = Weights(
-    trust={"pair": _TRUST, "opinion": _TRUST},
+    trust={"pair": _TRUST | {"read by scope.exception": 1.5}, "opinion": _TRUST},
     polarity={
         f"read by {cue}": 4.0
-        for cue in ("quantities.tsv", "scope.aspect", "scope.excess", "scope.wish")
+        for cue in (
+            "quantities.tsv",
+            "scope.aspect",
+            "scope.exception",
+            "scope.excess",
+            "scope.wish",
+        )
     },
 )
 

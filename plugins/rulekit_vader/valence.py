@@ -62,6 +62,10 @@ class Reader:
         if valence and scope.modifiers(head, "diminishers") and not negators:
             valence, evidence = valence * N_SCALAR, evidence + _cue("less")
         negated = len(negators) % 2 == 1
+        if negated and link.opinion and scope.is_wanting(head) and not (prior and prior.own):
+            valence, evidence = USUAL, evidence + _cue("excess")
+        if valence and link.aspect and link.opinion and scope.is_excepted(link.aspect.head, head):
+            valence, evidence = valence * N_SCALAR, evidence + _cue("exception")
         mood = scope.mood(head) if link.opinion else "asserted"
         if mood == "wished":
             valence, evidence = USUAL * N_SCALAR, evidence + _cue("wish")

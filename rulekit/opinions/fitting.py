@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from rulekit.errors import RulekitError
 from rulekit.evaluation.matching import as_gold, overlapping, touch
@@ -29,6 +29,7 @@ from rulekit.training.folders import training_into
 
 Sample = tuple[Table, bool]
 _ENOUGH_FOR_A_THRESHOLD = 300
+_NEAR_BEST = 0.003
 _PULL = 3.0
 """How strongly each weight is held to its earlier value, in examples' worth."""
 
@@ -52,14 +53,19 @@ def _logistic(samples: Sequence[Sample], prior: Table) -> Table:
 
 
 def _threshold(weights: Table, samples: Sequence[Sample], right: int, counted: int) -> float:
-    """The threshold of best F1. ``counted`` is the labels and what is found already."""
+    """The middle of the thresholds of best F1, since the curve is flat and its peak is luck.
+
+    ``counted`` is the labels and what is found already.
+    """
     scored = [(chance(weights, features), label) for features, label in samples]
 
     def f1(least: float) -> float:
         kept = [label for confidence, label in scored if confidence >= least]
         return (right + sum(kept)) / max(counted + len(kept), 1)
 
-    return max((step / 50 for step in range(10, 36)), key=f1)
+    steps = np.arange(10, 36) / 50
+    shares = softmax(np.array([2 * f1(step) for step in steps]) / _NEAR_BEST)
+    return round(float(shares @ steps), 2)
 
 
 class _Fit:

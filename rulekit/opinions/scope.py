@@ -42,6 +42,27 @@ class Scope:
         found = self._denials(span)
         return [] if found and self._is_emphatic(span.head) else found
 
+    def is_wanting(self, word: int) -> bool:
+        """Whether a quality has "enough" after it, so that a lack of it is a fault."""
+        graph = self._graph
+        follows = word + 1 in graph.children[word] and self.has("sufficiency", word + 1)
+        return follows and graph.upos[word] in ("ADJ", "ADV")
+
+    def is_excepted(self, aspect: int, opinion: int) -> bool:
+        """As in "all was fine except the bed" and "I like the pool but not the gym"."""
+        graph = self._graph
+        above = graph.ancestors(aspect, 4)
+        if aspect < opinion or graph.dependents(aspect, "cop"):
+            return False
+        if opinion not in above and graph.head[opinion] not in above[1:]:
+            return False
+        first = above[1] if graph.relation(aspect) == "conj" and above[1] > opinion else aspect
+        marks = [w for w in graph.children[first] if w < first]
+        turned = any(self.has("contrasts", w) and self._is_negator(w + 1) for w in marks)
+        led = (w for w in range(max(first - 5, opinion), first) if self.has("exceptions", w))
+        tied = (w for w in led if first in graph.ancestors(w, 3) or w == graph.head[first])
+        return turned or any(graph.relation(w) != "cc" for w in tied)
+
     def _denials(self, span: Span) -> list[Span]:
         graph, listed = self._graph, self._view.terms["negators"]
         words: dict[int, Span] = {}
@@ -173,7 +194,7 @@ class Scope:
             head, relation = graph.head[word], graph.relation(word)
             if self._is_condition(word):
                 limited = any(self.has("limiters", c) for c in graph.children[word])
-                return "wished" if limited else "unasserted"
+                return "wished" if limited or self._would_please(head) else "unasserted"
             if any(self.has("expectations", c) for c in graph.dependents(word, "advmod")):
                 return "unasserted"
             if head == ROOT:
@@ -201,6 +222,12 @@ class Scope:
                 break
             word = graph.head[word]
         return word
+
+    def _would_please(self, word: int) -> bool:
+        """As in "it would be nice if"."""
+        graph, found = self._graph, self._view.terms["opinions"].get(word)
+        praise = found and graph.upos[word] == "ADJ" and (found.entries[0].score or 0) > 0
+        return bool(praise) and any(self.has("modals", w) for w in graph.dependents(word, "aux"))
 
     def _is_condition(self, word: int) -> bool:
         marks = self._graph.dependents(word, "mark", "advmod")

@@ -137,6 +137,22 @@ rules:
       - text: The lid is flimsy and so is the handle.
         expect: [[handle, flimsy, negative]]
 
+  - id: exception
+    doc: What is set apart from an opinion, by "except" or "but not", gets the opposite one.
+    match: |
+      O [lemma in @opinions, upos=ADJ|VERB] -[obj|advmod? obl|nmod|conj]-> A [upos=NOUN]
+      O << X [form=except|apart|aside|not] <-[case|advmod|<obl]- A
+      without { A -[cop]-> [] }
+      without { X [form=not]; [form!=but] < X }
+    emit: {aspect: A, opinion: O}
+    tests:
+      - text: Everything was great except the parking.
+        expect: [[parking, great, negative]]
+      - text: I loved the pool but not the gym.
+        expect: [[gym, loved, negative]]
+      - text: The food was awful apart from the bread.
+        expect: [[bread, awful, positive]]
+
   - id: fragment
     doc: A noun and an opinion with no verb between them, as in "Battery great" or "Fit - poor".
     match: |
