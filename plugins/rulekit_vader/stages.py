@@ -9,6 +9,7 @@ from vaderSentiment.vaderSentiment import normalize
 from rulekit import Context, Stage
 from rulekit.engine.view import View
 from rulekit.graph import Evidence, Graph, Label, Link
+from rulekit.opinions.agreement import rival_words
 from rulekit.opinions.layers import CANDIDATES, OPINIONS, READINGS, RULE_CANDIDATES, SENTIMENT
 from rulekit_vader.valence import Reader, polarity_of
 from rulekit_vader.words import picture_valence
@@ -64,7 +65,10 @@ class SentimentStage(Stage):
         for graph in graphs:
             view = View(graph, self._context.lexicons)
             reader = Reader(view)
-            said = {link.opinion or link.aspect: link.score for link in graph.links[OPINIONS]}
+            said, rivals = {}, rival_words(view)
+            for link in graph.links[OPINIONS]:  # to praise a rival is to blame the product
+                turn = -1 if link.aspect and link.aspect.head in rivals else 1
+                said[link.opinion or link.aspect] = turn * link.score
             used = {word for span in said if span for word in range(span.start, span.stop)}
             total = sum(map(_valence, said.values()))
             for word, found in view.terms["opinions"].items():

@@ -24,6 +24,20 @@ def agreeing(view: View, opinions: list[Link]) -> list[Link]:
     return [_agreed(view, link, ranked) for link in opinions] if ranked else opinions
 
 
+def rival_words(view: View) -> set[int]:
+    """The words that name another product, as in "the Zed is quieter than this one"."""
+    return {
+        word
+        for relation in view.graph.relations.get(COMPARISONS, ())
+        if relation.subject and _is_reversed(view, relation)
+        for word in range(relation.subject.start, relation.subject.stop)
+    }
+
+
+def _is_reversed(view: View, relation: Relation) -> bool:
+    return _is_reviewed(view, relation.object) and not _is_reviewed(view, relation.subject)
+
+
 def _is_plain(view: View, relation: Relation) -> bool:
     """Whether it is "the least noisy", or has a rival."""
     other, word = relation.object, relation.word
@@ -50,9 +64,7 @@ def _agreed(view: View, link: Link, ranked: dict[int, list[Relation]]) -> Link:
     relation = max(relations, key=lambda r: sum(_names(link.aspect, role) for role in r.roles()))
     # In "my old one had better suction than this", a feature is the reviewed product's.
     of_object = _names(link.aspect, relation.object) or (
-        not _names(link.aspect, relation.subject)
-        and _is_reviewed(view, relation.object)
-        and not _is_reviewed(view, relation.subject)
+        not _names(link.aspect, relation.subject) and _is_reversed(view, relation)
     )
     sign = 1 if (relation.direction == "better") != of_object else -1
     if link.score * sign > 0:

@@ -137,6 +137,16 @@ rules:
       - text: The lid is flimsy and so is the handle.
         expect: [[handle, flimsy, negative]]
 
+  - id: not-enough
+    doc: Too little of any quality is a fault.
+    match: |
+      [lemma in @negators] <-[advmod]- O [upos=ADJ] < [form=enough]
+      O -[nsubj conj?]-> A [upos=NOUN|PROPN]
+    emit: {aspect: A, opinion: O}
+    tests:
+      - text: The salsa was not spicy enough.
+        expect: [[salsa, spicy, negative]]
+
   - id: exception
     doc: What is set apart from an opinion, by "except" or "but not", gets the opposite one.
     match: |
