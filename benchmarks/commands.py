@@ -1,4 +1,4 @@
-"""Every command at three sizes: python benchmarks/commands.py all|files|report DATA WORK"""
+"""Every command at three sizes: python benchmarks/commands.py all|training|files|report DATA WORK"""
 
 import datetime as dt
 import json
@@ -39,6 +39,16 @@ COMMANDS = {
     "compare": "compare out.jsonl",
     "report": "report out.jsonl -o report.html",
 }
+TRAINING = {
+    "triplets": "out.jsonl --epochs 1",
+    "aspects": "out.jsonl --epochs 1",
+    "fusion": "out.jsonl",
+    "comparatives": "out.jsonl",
+    "sentiment": "starred.jsonl --label-column stars --epochs 1",
+    "ratings": "starred.jsonl",
+    "embeddings": "parallel.tsv --lang xx",
+    "parser": "out.conllu --epochs 1",
+}
 
 
 @click.group(help=__doc__)
@@ -68,6 +78,34 @@ def everything(data: Path, work: Path) -> None:
         for name, command in COMMANDS.items():
             seconds[name].append(f"{timed(*command.split()).seconds:.1f}")
     table(["Command", *inputs], ([f"`{name}`", *row] for name, row in seconds.items()))
+
+
+@main.command()
+@data_argument
+@work_argument
+def training(data: Path, work: Path) -> None:
+    """Seconds for each kind of train, on rulekit's own labels of short reviews."""
+    sizes, work = (100, 250, 2500), work.resolve()
+    texts = raw_reviews(data, sizes[-1], longest=40)
+    seconds: dict[str, list[str]] = {kind: [] for kind in TRAINING}
+    for size in sizes:
+        shutil.rmtree(folder := work / f"training-{size}", ignore_errors=True)
+        rulekit.extract(write_reviews(folder / "in.jsonl", texts[:size]), folder / "out.jsonl")
+        os.chdir(folder)
+        rulekit.parse("in.jsonl", "out.conllu")
+        with open("starred.jsonl", "w") as starred, open("parallel.tsv", "w") as parallel:
+            for result in rulekit.read_results("out.jsonl"):
+                score = result.sentiment.score if result.sentiment else 0
+                print(
+                    json.dumps({"text": result.text, "stars": round(3 + 2 * score)}), file=starred
+                )
+                line = " ".join(result.text.replace('"', "").split())
+                print(line, line[::-1], sep="\t", file=parallel)
+        for kind, options in TRAINING.items():
+            cost = timed("train", kind, *options.split(), "-o", kind)
+            seconds[kind].append(f"{cost.seconds:.1f}")
+    header = ["Kind", *(f"{size:,} reviews" for size in sizes)]
+    table(header, ([f"`{kind}`", *row] for kind, row in seconds.items()))
 
 
 @main.command()

@@ -67,7 +67,7 @@ def jindal(data: Path, work: Path) -> None:
 @main.command()
 @data_argument
 @work_argument
-@click.option("--encoder", help="Train one model, on syllables, with this encoder's vectors.")
+@click.option("--encoder", help="Train one model, on syllables, and fine-tune this encoder.")
 def vietnamese(data: Path, work: Path, encoder: str | None) -> None:
     """Trained on ComOM's train, and scored on its dev, which was the task's public test."""
     corpus, model = data / "vi/vlsp2023_comom", work / "comom"

@@ -18,7 +18,8 @@ from rulekit.cli.training import train_extra, training_command
     type=click.Choice(["words", "syllables"]),
     help="What Vietnamese is cut into. [default: syllables]",
 )
-@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder for word vectors, or none.")
+@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder to fine-tune, or none.")
+@click.option("--epochs", type=click.IntRange(1), help="Of the --encoder. [default: 14]")
 @click.option("--folds", type=click.IntRange(2), metavar="N", help="Also cross-validate.")
 @shared(*PARSING, *RULES)
 def comparatives(**options: Any) -> None:

@@ -149,10 +149,18 @@ class Sentence:
         return items
 
     def role_vectors(self, word: Span) -> Floats:
-        """Each word's vector, again if before the comparing word, and times that word's."""
-        before = (np.arange(self.words.start, self.words.stop) < word.start)[:, None]
-        together = self.vectors * self.vectors[word.head - self.words.start]
-        return np.hstack([self.vectors, self.vectors * before, together])
+        """Each word's vector as it is, if before the comparing word, and times that word's.
+
+        Those of its two neighbours and its head follow.
+        """
+        vectors, first = self.vectors, self.words.start
+        places = np.arange(len(vectors))
+        before = (places < word.start - first)[:, None]
+        together = vectors * vectors[word.head - first]
+        heads = [max(head - first, -1) for head in self.graph.head[first : self.words.stop]]
+        padded = 0.7 * np.vstack([vectors, np.zeros_like(vectors[:1])])  # its last row is for none
+        around = (padded[rows] for rows in (places - 1, places + 1, heads))
+        return np.hstack([vectors, vectors * before, together, *around])
 
     def verdict_features(self, relation: Relation, reading: Reading) -> tuple[list[str], Floats]:
         """For the classifier of type and direction."""

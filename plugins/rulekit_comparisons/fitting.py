@@ -17,7 +17,7 @@ from rulekit_comparisons.miner import NONE, WORD, Miner, Tagger, with_probe
 from rulekit_comparisons.preference import read
 
 Sequences = list[tuple[list[Item], Floats, list[str]]]
-_CRF = {"c1": 0.05, "c2": 4.0, "max_iterations": 80}
+_CRF = {"c1": 0.05, "c2": 6.0, "max_iterations": 80}
 _PROBE_COST = 0.005
 _PLAIN_SHARE = 4
 """The CRF of comparing words sees one in so many of the sentences that have none."""

@@ -49,6 +49,14 @@ def with_probe(items: list[Item], probe: Linear, vectors: Floats) -> list[Item]:
     return items
 
 
+def _names_nothing(graph: Graph, span: Span) -> bool:
+    """Whether a span is "I" or "you", which no review compares, or is cut off at "of the"."""
+    feats, last = graph.feats[span.head].split("|"), span.stop - 1
+    speaker = ("Person=1" in feats or "Person=2" in feats) and "Poss=Yes" not in feats
+    cut_off = graph.upos[last] in ("DET", "ADP", "CCONJ") and graph.head[last] > last > span.start
+    return cut_off or (speaker and graph.upos[span.head] == "PRON")
+
+
 @dataclass(frozen=True)
 class Tagger:
     """A CRF over BIO tags, with its probe."""
@@ -134,7 +142,8 @@ class Miner:
             roles: dict[str, list[Any]] = {role: [] for role in ROLES}
             for likely, role, span in ranked:
                 least = 0.5 if roles[role] else _LEAST_CHANCE[role]
-                if likely >= least and not any(map(span.overlaps, taken)):
+                free = not (any(map(span.overlaps, taken)) or _names_nothing(sentence.graph, span))
+                if likely >= least and free:
                     roles[role].append(span)
                     taken.append(span)
             choices = product(*(spans or [None] for spans in roles.values()))

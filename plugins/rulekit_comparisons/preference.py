@@ -84,7 +84,9 @@ def _prior(view: View, relation: Relation, head: int, bare: bool) -> Prior | Non
     nearby = [relation.feature, *(Span(w, w + 1, w) for w in around if w != ROOT)]
     if bare:
         return _spending(view, head) or _amount(view, nearby)
-    quality = _quality(view, Span(head, head + 1, head), [*nearby, relation.subject])
+    # Without a parse the head is a guess, so any listed word of the phrase speaks.
+    word = relation.word if graph.upos[head] == "_" else Span(head, head + 1, head)
+    quality = _quality(view, replace(word, head=word.start), [*nearby, relation.subject])
     return quality if quality and quality.own else _harm(view, head) or quality
 
 

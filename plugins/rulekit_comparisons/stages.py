@@ -109,7 +109,7 @@ def _by_word(relations: Iterable[Relation]) -> Callable[[Relation], list[Relatio
 
 def _knows_better(ruled: Relation, mined: list[Relation]) -> bool:
     """Whether a bundled rule states who wins, or has entities that the miner missed or mixed up."""
-    if not ruled.subject or not (ruled.object or ruled.direction):
+    if not (ruled.object or (ruled.subject and ruled.direction)):
         return False
     others = list(filter(None, (ruled.feature, ruled.object)))
     confused = any(r.subject and any(map(r.subject.overlaps, others)) for r in mined)

@@ -1,6 +1,7 @@
 """Training the miner on a user's labels, and cross-validating it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -47,23 +48,37 @@ def train_comparatives(
     classifier: str = "maxent",
     units: str = "syllables",
     encoder: str | None = None,
+    epochs: int = 14,
     folds: int | None = None,
     **settings: Any,
 ) -> ComparisonScores | None:
     """Train the miner and write a folder for ``--model``. Return its scores, if any.
 
     They are those of ``folds`` of cross-validation, or of a folder's development files.
-    It reads the vectors of the bundled encoder, of a named ``encoder``, or of ``"none"``. The other
-    keywords are those of ``rulekit.load``.
+    It reads the vectors of the bundled encoder, of none if ``encoder`` is ``"none"``, or of the
+    named one, which it fine-tunes for ``epochs``. The other keywords are those of ``rulekit.load``.
     """
+    tuned = encoder if encoder != "none" else None
+    if tuned and folds:
+        raise RulekitError(
+            "--folds would score sentences that the --encoder was tuned on. Leave it out, and put "
+            "a file with 'dev' in its name into the folder of DATA."
+        )
     splitter = "underthesea" if units == "words" and settings.get("lang") == "vi" else "words"
     context = training_context(splitter, **settings)
     texts, held = map(read_comparisons, split_files(as_paths(data), [], comparison_files))
     if sum(bool(text.comparisons) for text in texts) < 5:
         raise RulekitError("the training data has fewer than 5 comparative sentences.")
     with training_into(Path(output)) as work:
-        model = start_model(context, work.staging, encoder)
+        model = start_model(context, work.staging, "none" if tuned else encoder)
         prepared = prepare(texts, context, model)
+        if tuned:
+            from rulekit_comparisons.tuning import tune_encoder
+
+            seen = [example for text in prepared for example in text.examples]
+            model = replace(model, encoder=tune_encoder(tuned, seen, work, epochs))
+            context = training_context(splitter, **settings)
+            prepared = prepare(texts, context, model)
         scores = cross_validate(prepared, model, classifier, folds) if folds else None
         miner = fit_miner([e for text in prepared for e in text.examples], model, classifier)
         if held and not folds:

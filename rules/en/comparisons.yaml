@@ -105,8 +105,8 @@ rules:
   - id: compared-to
     doc: Any quality, set against a rival by "compared to".
     match: |
-      [form=compared] <-[advcl|obl]- C [upos=ADJ] -[nsubj]-> S
-      C -[advcl|obl]-> K [form=compared] -[obl]-> O
+      C [upos=ADJ] -[advcl|obl]-> K [form=compared] -[obl]-> O
+      optional { C -[nsubj]-> S }
     compare: {comparing_word: C, subject: S, object: O}
     tests:
       - text: Compared to the Nimbus, the Zephyr is noisy.
@@ -253,6 +253,16 @@ rules:
       - text: I recommend the Zephyr to my friends.
         compares: []
 
+  - id: upgraded
+    doc: To upgrade from one thing to another ranks them.
+    match: |
+      C [lemma=upgrade, upos=VERB] -[obl]-> O -[case]-> [form=from]
+      C -[obl? obl|nmod]-> S -[case]-> [form=to]
+    compare: {comparing_word: C, subject: S, object: O, direction: better}
+    tests:
+      - text: I upgraded from the Nimbus to the Zephyr.
+        compares: [{subject: Zephyr, object: Nimbus, direction: better}]
+
   - id: advise
     doc: The reader is told to get one thing instead of another.
     match: |
@@ -351,6 +361,8 @@ rules:
       C [form=more]
       without { C << [form=than|then|compared] }
       without { C < [upos=ADJ|ADV|VERB] }
+      without { C [deprel=amod, first()] }
+      without { [upos!=NUM, form!=for|any|some|few] < C [deprel=amod] }
       without { C -[<amod? <conj? <obj|<advmod <conj? nsubj]-> [Person!=1, Person!=2] }
     veto: {comparing_word: C}
     tests:

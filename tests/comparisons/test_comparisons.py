@@ -86,6 +86,11 @@ def test_opinions_take_the_side_of_the_comparison(pipeline, text, polarity):
     assert {o.polarity for o in said} == {polarity}
 
 
+def test_praise_for_a_rival_counts_against_the_review(pipeline):
+    assert pipeline("The Zephyr is quieter than this one.").sentiment.label == "negative"
+    assert pipeline("This one is quieter than the Zephyr.").sentiment.label == "positive"
+
+
 def test_advice_is_no_opinion(pipeline):
     assert not [o for o in pipeline("You had better read the manual first.").opinions if o.opinion]
 
@@ -195,6 +200,20 @@ def test_vietnamese_from_raw_text_with_either_kind_of_accent(
         assert ("màn hình" in result.graph.form) == (units == "words")
     scores = rulekit.evaluate(comom, lang="vi", model=tmp_path / "model").to_dict()
     assert (scores["quintuples"]["gold"], scores["quintuples"]["right"]) == (40, 40)
+
+
+def test_a_named_encoder_is_tuned_and_carried(comom, tiny_encoder, tmp_path, caplog):
+    from rulekit_comparisons.training import train_comparatives
+
+    caplog.set_level("INFO", "rulekit")
+    options = {"lang": "vi", "encoder": str(tiny_encoder), "epochs": 2}
+    with pytest.raises(rulekit.RulekitError, match="was tuned on"):
+        train_comparatives(comom, tmp_path / "model", folds=2, **options)
+    train_comparatives(comom, tmp_path / "model", **options)
+    assert "epoch 2/2: elements" in caplog.text
+    assert (tmp_path / "model/encoder.onnx").exists()
+    result = rulekit.load(lang="vi", model=tmp_path / "model")("Omega có màn hình kém hơn Sigma.")
+    assert said(result) == [("Omega", "kém hơn", "Sigma", "worse")]
 
 
 def test_corrected_records_train_an_english_model(pipeline, write, tmp_path):

@@ -87,8 +87,8 @@ rules:
     subject: S
   id: compared-to
   match: |
-    [form=compared] <-[advcl|obl]- C [upos=ADJ] -[nsubj]-> S
-    C -[advcl|obl]-> K [form=compared] -[obl]-> O
+    C [upos=ADJ] -[advcl|obl]-> K [form=compared] -[obl]-> O
+    optional { C -[nsubj]-> S }
 - compare:
     comparing_word: C
     object: O
@@ -153,7 +153,7 @@ rules:
     subject: S
   id: leads
   match: |
-    C [lemma in @leads] -[nsubj|(<obj nsubj)]-> S [Person!=1, Person!=2]
+    C [lemma in @leads] -[<obj? nsubj]-> S [Person!=1, Person!=2]
     C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks, Person!=1, Person!=2]
     O -[case]-> [form=over|of|above|around|from|against]
     optional { C -[obl|(obl nmod)]-> F -[case]-> [form=on|in] }
@@ -205,6 +205,15 @@ rules:
     C [lemma in @choosing_verbs] -[obj|nsubj:pass]-> S
     C -[obj? obl|nmod|xcomp|conj]-> O -[case|cc]-> P [form=over|to|rather]
     without { C [lemma!=prefer]; P [form=to] }
+- compare:
+    comparing_word: C
+    direction: better
+    object: O
+    subject: S
+  id: upgraded
+  match: |
+    C [lemma=upgrade, upos=VERB] -[obl]-> O -[case]-> [form=from]
+    C -[obl? obl|nmod]-> S -[case]-> [form=to]
 - compare:
     comparing_word: C
     direction: better
@@ -282,6 +291,8 @@ rules:
     C [form=more]
     without { C << [form=than|then|compared] }
     without { C < [upos=ADJ|ADV|VERB] }
+    without { C [deprel=amod, first()] }
+    without { [upos!=NUM, form!=for|any|some|few] < C [deprel=amod] }
     without { C -[<amod? <conj? <obj|<advmod <conj? nsubj]-> [Person!=1, Person!=2] }
   veto:
     comparing_word: C
