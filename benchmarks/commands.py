@@ -1,4 +1,4 @@
-"""Every command at three sizes: python benchmarks/commands.py all|training|files|report DATA WORK"""
+"""At three sizes: python benchmarks/commands.py all|training|files|report DATA WORK"""
 
 import datetime as dt
 import json
@@ -93,14 +93,14 @@ def training(data: Path, work: Path) -> None:
         rulekit.extract(write_reviews(folder / "in.jsonl", texts[:size]), folder / "out.jsonl")
         os.chdir(folder)
         rulekit.parse("in.jsonl", "out.conllu")
-        with open("starred.jsonl", "w") as starred, open("parallel.tsv", "w") as parallel:
-            for result in rulekit.read_results("out.jsonl"):
-                score = result.sentiment.score if result.sentiment else 0
-                print(
-                    json.dumps({"text": result.text, "stars": round(3 + 2 * score)}), file=starred
-                )
-                line = " ".join(result.text.replace('"', "").split())
-                print(line, line[::-1], sep="\t", file=parallel)
+        starred, parallel = [], []
+        for result in rulekit.read_results("out.jsonl"):
+            stars = round(3 + 2 * (result.sentiment.score if result.sentiment else 0))
+            starred.append(json.dumps({"text": result.text, "stars": stars}))
+            line = " ".join(result.text.replace('"', "").split())
+            parallel.append(f"{line[::-1]}\t{line}")
+        Path("starred.jsonl").write_text("\n".join(starred))
+        Path("parallel.tsv").write_text("\n".join(parallel))
         for kind, options in TRAINING.items():
             cost = timed("train", kind, *options.split(), "-o", kind)
             seconds[kind].append(f"{cost.seconds:.1f}")

@@ -46,6 +46,11 @@ def _statement(finding: Opinion | Comparison) -> tuple[tuple[Phrase | None, ...]
     return phrases, finding.direction
 
 
+def _findings(result: Result) -> dict[object, Opinion | Comparison]:
+    found: list[Opinion | Comparison] = [*result.opinions, *result.comparisons]
+    return {_statement(finding): finding for finding in found}
+
+
 def diff(
     inputs: Paths,
     *,
@@ -72,7 +77,7 @@ def diff(
             for result in results:
                 if result.error and not all(other.error for other in results):
                     raise RulekitError(f"id {result.id}: {result.error}")
-            found = [{_statement(f): f for f in (*r.opinions, *r.comparisons)} for r in results]
+            found = list(map(_findings, results))
             for side, result in enumerate(results):
                 changed = (f for said, f in found[side].items() if said not in found[1 - side])
                 yield from (Change(bool(side), result, finding) for finding in changed)
