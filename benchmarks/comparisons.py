@@ -68,16 +68,16 @@ def jindal(data: Path, work: Path) -> None:
 @data_argument
 @work_argument
 @click.option("--encoder", help="Train one model, on syllables, and fine-tune this encoder.")
-def vietnamese(data: Path, work: Path, encoder: str | None) -> None:
+@click.option("--epochs", default=14, help="Of the encoder.")
+def vietnamese(data: Path, work: Path, encoder: str | None, epochs: int) -> None:
     """Trained on ComOM's train, and scored on its dev, which was the task's public test."""
     corpus, model = data / "vi/vlsp2023_comom", work / "comom"
 
     def rows() -> Iterator[list[str]]:
         choices = list(product(("syllables", "words"), CLASSIFIERS))
         for units, method in choices[:1] if encoder else choices:
-            train_comparatives(
-                corpus / "train", model, lang="vi", units=units, classifier=method, encoder=encoder
-            )
+            options = {"units": units, "classifier": method, "encoder": encoder, "epochs": epochs}
+            train_comparatives(corpus / "train", model, lang="vi", **options)
             scores = rulekit.evaluate(corpus / "dev", lang="vi", model=model, workers=1)
             yield [
                 units,

@@ -49,12 +49,20 @@ def _labels(data: Path, splits: dict[str, Path], from_english: bool) -> list[obj
 @work_argument
 @english_option
 @click.option("--translated", is_flag=True, help="Add M-ABSA's machine-translated English labels.")
-def hindi(data: Path, work: Path, from_english: bool, translated: bool) -> None:
+@click.option("--encoder", help="Fine-tune this encoder instead, for four epochs.")
+def hindi(
+    data: Path, work: Path, from_english: bool, translated: bool, encoder: str | None
+) -> None:
     """The default of 'train aspects': a multilingual encoder under the BiLSTM."""
     splits = split_reviews(data, work)
-    labels = [*_labels(data, splits, from_english), *["--epochs", 4] * from_english]
+    labels = [
+        *_labels(data, splits, from_english),
+        *["--epochs", 4] * bool(from_english or encoder),
+    ]
+    labels += ["--encoder", encoder] * bool(encoder)
     labels += [data / f"hi/m_absa/{name}/train.txt" for name in ("laptop", "phone") if translated]
-    model = trained(work / f"best{'-en' * from_english}{'-mt' * translated}", "aspects", *labels)
+    name = Path(encoder or "best").name + "-en" * from_english + "-mt" * translated
+    model = trained(work / name, "aspects", *labels)
     table(["Aspect F1", "Polarity accuracy"], [_hindi_scores(splits["test"], model)])
 
 
