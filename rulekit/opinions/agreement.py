@@ -29,7 +29,7 @@ def rival_words(view: View) -> set[int]:
     return {
         word
         for relation in view.graph.relations.get(COMPARISONS, ())
-        if relation.subject and _is_reversed(view, relation)
+        if relation.subject and relation.direction != "equal" and _is_reversed(view, relation)
         for word in range(relation.subject.start, relation.subject.stop)
     }
 

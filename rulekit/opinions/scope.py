@@ -43,10 +43,17 @@ class Scope:
         return [] if found and self._is_emphatic(span.head) else found
 
     def is_wanting(self, word: int) -> bool:
-        """Whether a quality has "enough" after it, so that a lack of it is a fault."""
+        """Whether a lack of a quality is a fault, as in "not spicy enough".
+
+        "Not loud enough to bother me" and "couldn't be helpful enough" may be praise.
+        """
         graph = self._graph
         follows = word + 1 in graph.children[word] and self.has("sufficiency", word + 1)
-        return follows and graph.upos[word] in ("ADJ", "ADV")
+        if not follows or graph.upos[word] not in ("ADJ", "ADV"):
+            return False
+        purpose = any(graph.dependents(w, "xcomp", "advcl") for w in (word, word + 1))
+        stressed = any(self.has("emphasisers", w) for w in graph.dependents(word, "aux"))
+        return not (purpose or stressed)
 
     def is_excepted(self, aspect: int, opinion: int) -> bool:
         """As in "all was fine except the bed" and "I like the pool but not the gym"."""

@@ -89,6 +89,7 @@ def test_opinions_take_the_side_of_the_comparison(pipeline, text, polarity):
 def test_praise_for_a_rival_counts_against_the_review(pipeline):
     assert pipeline("The Zephyr is quieter than this one.").sentiment.label == "negative"
     assert pipeline("This one is quieter than the Zephyr.").sentiment.label == "positive"
+    assert pipeline("The Zephyr is as good as this one.").sentiment.label == "positive"
 
 
 def test_advice_is_no_opinion(pipeline):
