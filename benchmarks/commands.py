@@ -93,7 +93,7 @@ def training(data: Path, work: Path) -> None:
         rulekit.extract(write_reviews(folder / "in.jsonl", texts[:size]), folder / "out.jsonl")
         os.chdir(folder)
         rulekit.parse("in.jsonl", "out.conllu")
-        starred, parallel = [], []
+        starred, parallel = [], ["xx\ten"]
         for result in rulekit.read_results("out.jsonl"):
             stars = round(3 + 2 * (result.sentiment.score if result.sentiment else 0))
             starred.append(json.dumps({"text": result.text, "stars": stars}))

@@ -135,6 +135,7 @@ class Lexicon:
         forms, terms, wanted = graph.folded, graph.term, self._first_words
         if wanted.isdisjoint(forms) and wanted.isdisjoint(terms):
             return found
+        looked_up: dict[tuple[str, str, str], list[Entry]] = {}
         listed = map(or_, map(wanted.__contains__, forms), map(wanted.__contains__, terms))
         for word in compress(count(), listed):
             if word < covered:
@@ -147,8 +148,11 @@ class Lexicon:
                 covered = phrase.span.stop
                 if phrase.entries:
                     found[phrase.span.head] = phrase
-            elif (term in known or form in known) and (entries := self.at(graph, word)):
-                found[word] = Found(Span(word, word + 1, word), entries)
+            elif term in known or form in known:
+                if (key := (form, term, graph.upos[word])) not in looked_up:
+                    looked_up[key] = self.at(graph, word)
+                if entries := looked_up[key]:
+                    found[word] = Found(Span(word, word + 1, word), entries)
         return found
 
     def _phrase(self, graph: Graph, start: int) -> Found | None:
