@@ -44,7 +44,7 @@ def main(data: Path, output: Path) -> None:
     banned = {fingerprint(text.text) for text in held}
     context = make_context()
     with training_into(output) as work:
-        model = start_model(context, work.staging, None)
+        model = start_model(context, work.staging)
 
         def examples(texts: list[Compared]) -> list[Example]:
             fresh = [text for text in texts if fingerprint(text.text) not in banned]

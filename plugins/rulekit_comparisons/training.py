@@ -70,7 +70,7 @@ def train_comparatives(
     if sum(bool(text.comparisons) for text in texts) < 5:
         raise RulekitError("the training data has fewer than 5 comparative sentences.")
     with training_into(Path(output)) as work:
-        model = start_model(context, work.staging, "none" if tuned else encoder)
+        model = start_model(context, work.staging, encoded=not encoder)
         prepared = prepare(texts, context, model)
         if tuned:
             from rulekit_comparisons.tuning import tune_encoder
@@ -91,10 +91,10 @@ def train_comparatives(
     return scores
 
 
-def start_model(context: Context, folder: Path, encoder: str | None) -> Model:
-    """Put the patterns and the encoder into a new model's folder."""
+def start_model(context: Context, folder: Path, encoded: bool = True) -> Model:
+    """Put the patterns into a new model's folder, and the run's encoder if it is ``encoded``."""
     freeze_patterns(context, folder)
-    digest = carry_encoder(context, folder, encoder)
+    digest = carry_encoder(context, folder) if encoded else None
     return Model(folder, KIND, context.settings.lang, digest, context.splitter)
 
 

@@ -81,7 +81,7 @@ def train_ratings(
         rated = random.Random(1).sample(rated, MOST_REVIEWS)
     say(f"Reading {len(rated):,} reviews, rated from {stars.lowest:g} to {stars.highest:g}.")
     with training_into(Path(output)) as work:
-        digest = carry_encoder(context, work.staging, None)
+        digest = carry_encoder(context, work.staging)
         model = Model(work.staging, KIND, context.settings.lang, digest, context.splitter)
         read = read_sentences([text for text, _ in rated], context, model, workers)
         reviews = [

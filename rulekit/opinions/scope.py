@@ -58,9 +58,9 @@ class Scope:
     def is_excepted(self, aspect: int, opinion: int) -> bool:
         """As in "all was fine except the bed" and "I like the pool but not the gym"."""
         graph = self._graph
-        above = graph.ancestors(aspect, 4)
         if aspect < opinion or graph.dependents(aspect, "cop"):
             return False
+        above = graph.ancestors(aspect, 4)
         if opinion not in above and graph.head[opinion] not in above[1:]:
             return False
         first = above[1] if graph.relation(aspect) == "conj" and above[1] > opinion else aspect
@@ -185,15 +185,14 @@ class Scope:
             quality = graph.upos[word] != "VERB"
             if comparative or (quality and (conditioned or len(helpers) > 1)):
                 return "wished"
-        return self._framing(word)
+        return self._framing(word, clause, comparative)
 
     def is_claimed(self, word: int) -> bool:
         """Whether no question, condition, wish or hope frames a word. A modal alone is none."""
-        return self._framing(word) == "asserted"
+        return self._framing(word, self._clause(word), self.is_comparative(word)) == "asserted"
 
-    def _framing(self, word: int) -> Mood:
+    def _framing(self, word: int, clause: int, comparative: bool) -> Mood:
         graph = self._graph
-        comparative, clause = self.is_comparative(word), self._clause(word)
         presupposed = graph.relation(word) == "amod" and self._is_definite(graph.head[word])
         if presupposed:
             return "asserted"

@@ -45,13 +45,9 @@ def copy_encoder(carrier: Model, folder: Path) -> None:
         shutil.copyfile(carrier.folder / name, folder / name)
 
 
-def carry_encoder(context: Context, folder: Path, name: str | None) -> str | None:
-    """The hash of the encoder that a new model reads as it is: the named one, or the run's."""
-    if name and name != "none":
-        from rulekit.training.encoders import TunedEncoder
-
-        return TunedEncoder(name).save(folder)
-    reader = None if name else next((model for model in context.models if model.encoder), None)
+def carry_encoder(context: Context, folder: Path) -> str | None:
+    """The hash of the run's encoder, which a new model reads as it is."""
+    reader = next((model for model in context.models if model.encoder), None)
     if reader and (carrier := context.encoder(reader).model) in context.own_models:
         copy_encoder(carrier, folder)
     return reader.encoder if reader else None
