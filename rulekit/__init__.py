@@ -1,5 +1,6 @@
 """Opinion mining with evidence. ``rulekit.load()`` gives a pipeline; call it on a text."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from rulekit.summary.commands import compare as compare
     from rulekit.summary.commands import group as group
     from rulekit.summary.commands import report as report
+
+# onnxruntime reads this when it is first imported. Workers inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Imported on first use, so that `rulekit --help` loads none of them.
 _MODULES = {

@@ -12,6 +12,7 @@ from rulekit.graph import (
     Direction,
     Evidence,
     Graph,
+    Kind,
     Link,
     Polarity,
     Rating,
@@ -22,12 +23,22 @@ from rulekit.graph import (
 from rulekit.opinions.layers import CLASSIFIED, COMPARISONS, OPINIONS, RATINGS, SENTIMENT
 
 
+@dataclass(frozen=True)
+class Column:
+    """A column of the input, which is ``text[start:end]`` of its review."""
+
+    name: str
+    start: int
+    end: int
+
+
 @dataclass
 class Review:
     """One input row. With a ``graph`` it is not parsed again; with an ``error`` not processed.
 
     ``layers`` names those of the graph's layers that need not be made again.
     ``aspects`` are character ranges whose polarity is wanted whether or not they would be found.
+    ``columns`` says where each of the input's columns lies in a text that was joined from them.
     """
 
     text: str
@@ -37,6 +48,7 @@ class Review:
     error: str | None = None
     layers: frozenset[str] = frozenset()
     aspects: Sequence[tuple[int, int]] = ()
+    columns: Sequence[Column] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,11 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Opinion:
-    """What was said of what. ``score`` runs from -1 to 1, and ``polarity`` is after negation."""
+    """What was said of what.
+
+    ``score`` runs from -1 to 1, and ``polarity`` is after negation. ``other`` marks an opinion of a
+    rival, and ``column`` names the column of the input that holds the words.
+    """
 
     aspect: Phrase | None
     opinion: Phrase | None
@@ -63,14 +79,36 @@ class Opinion:
     negated: bool
     confidence: float
     evidence: tuple[Evidence, ...]
+    kind: Kind = "judgement"
+    topic: str | None = None
+    other: bool = False
+    column: str | None = None
 
     @classmethod
-    def of(cls, graph: Graph, link: Link) -> Opinion:
+    def of(cls, graph: Graph, link: Link, columns: Sequence[Column] = ()) -> Opinion:
         aspect, opinion = (Phrase.of(graph, s) if s else None for s in (link.aspect, link.opinion))
         polarity = link.polarity or "neutral"
         return cls(
-            aspect, opinion, polarity, link.score, link.negated, link.confidence, link.evidence
+            aspect,
+            opinion,
+            polarity,
+            link.score,
+            link.negated,
+            link.confidence,
+            link.evidence,
+            link.kind or _plain_kind(opinion),
+            link.topic,
+            link.other,
+            _column_of(opinion or aspect, columns),
         )
+
+
+def _plain_kind(opinion: object) -> Kind:
+    return "judgement" if opinion else "mention"
+
+
+def _column_of(phrase: Phrase | None, columns: Sequence[Column]) -> str | None:
+    return next((c.name for c in columns if phrase and c.start <= phrase.start < c.end), None)
 
 
 @dataclass(frozen=True)
@@ -86,15 +124,16 @@ class Comparison:
     preferred: Phrase | None
     confidence: float = 1.0
     evidence: tuple[Evidence, ...] = ()
+    column: str | None = None
 
     @classmethod
-    def of(cls, graph: Graph, relation: Relation) -> Comparison:
+    def of(cls, graph: Graph, relation: Relation, columns: Sequence[Column] = ()) -> Comparison:
         subject, other, feature, preferred = (
             Phrase.of(graph, span) if span else None
             for span in (*relation.roles(), relation.preferred)
         )
         word, direction = Phrase.of(graph, relation.word), relation.direction or "different"
-        rest = relation.confidence, relation.evidence
+        rest = relation.confidence, relation.evidence, _column_of(word, columns)
         return cls(relation.type, subject, other, feature, word, direction, preferred, *rest)
 
 
@@ -136,12 +175,14 @@ class Result:
     error: str | None = None
     conllu: str | None = field(default=None, repr=False)
     graph: Graph | None = field(default=None, repr=False, compare=False)
+    columns: list[Column] = field(default_factory=list)
 
     def fill(self, graph: Graph) -> None:
         """Take the findings from a graph that has been through the stages."""
         self.graph = graph
-        self.opinions = [Opinion.of(graph, link) for link in graph.links.get(OPINIONS, ())]
-        self.comparisons = [Comparison.of(graph, r) for r in graph.relations.get(COMPARISONS, ())]
+        links, relations = graph.links.get(OPINIONS, ()), graph.relations.get(COMPARISONS, ())
+        self.opinions = [Opinion.of(graph, link, self.columns) for link in links]
+        self.comparisons = [Comparison.of(graph, relation, self.columns) for relation in relations]
         self.ratings = graph.ratings.get(RATINGS)
         if label := graph.labels.get(CLASSIFIED) or graph.labels.get(SENTIMENT):
             self.sentiment = Sentiment(label.value, label.score, label.confidence)
@@ -149,6 +190,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""
         optional = {
+            "columns": [dict(vars(column)) for column in self.columns] or None,
             "ratings": self.ratings and asdict(self.ratings),
             "language": self.language,
             "error": self.error,
@@ -178,7 +220,11 @@ class Result:
     def from_dict(cls, record: Mapping[str, Any]) -> Result:
         """The reverse of ``to_dict``."""
         typed: dict[str, Any] = {
-            "opinions": [Opinion(**_typed(item)) for item in record["opinions"]],
+            "opinions": [
+                Opinion(**{"kind": _plain_kind(item["opinion"]), **_typed(item)})
+                for item in record["opinions"]
+            ],
+            "columns": [Column(**column) for column in record.get("columns", ())],
             "comparisons": [Comparison(**_typed(item)) for item in record["comparisons"]],
             "sentiment": Sentiment(**record["sentiment"]),
         }

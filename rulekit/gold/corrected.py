@@ -10,7 +10,7 @@ from rulekit.files.columns import ERROR, find_column, is_named, review_rank
 from rulekit.files.tables import tables
 from rulekit.files.text import open_text
 from rulekit.gold.labels import Labelled
-from rulekit.gold.placing import Stated, place_all
+from rulekit.gold.placing import Stated, StatedLabel, place_all
 
 _Label = tuple[Stated | None, Stated | None, str | None]
 
@@ -74,11 +74,12 @@ def read_records(file: Path) -> Iterator[Labelled]:
                 record = json.loads(line)
                 if record.get("error") or record.get("language"):
                     continue
-                labels: list[_Label] = []
+                labels = []
                 for item in record["opinions"]:
                     spans = (item.get("aspect"), item.get("opinion"))
                     aspect, opinion = (s and Stated(s["text"], s.get("start")) for s in spans)
-                    labels.append((aspect, opinion, item.get("polarity")))
+                    rest = map(item.get, ("polarity", "kind", "topic", "other"))
+                    labels.append(StatedLabel(aspect, opinion, *rest))
                 placed, problems = place_all(record["text"], labels)
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 raise RulekitError(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulekit.graph import Polarity
+from rulekit.graph import Kind, Polarity
 
 
 class Offsets(NamedTuple):
@@ -17,11 +17,14 @@ class Offsets(NamedTuple):
 
 
 class Gold(NamedTuple):
-    """One labelled opinion. Either span may be missing."""
+    """One labelled opinion. Either span may be missing, and any other part may be unlabelled."""
 
     aspect: Offsets | None
     opinion: Offsets | None
     polarity: Polarity | None
+    kind: Kind | None = None
+    topic: str | None = None
+    other: bool | None = None
 
 
 @dataclass(frozen=True)

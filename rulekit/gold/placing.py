@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rulekit.gold.labels import Gold, Offsets
-from rulekit.graph import POLARITIES, Polarity
+from rulekit.graph import KINDS, POLARITIES, Kind, Polarity
 
 
 class MisalignedError(ValueError):
@@ -17,6 +17,25 @@ class Stated(NamedTuple):
 
     words: str
     start: int | None = None
+
+
+class StatedLabel(NamedTuple):
+    """A label as a file gives it."""
+
+    aspect: Stated | None
+    opinion: Stated | None
+    polarity: str | None
+    kind: str | None = None
+    topic: str | None = None
+    other: bool | None = None
+
+
+def kind_named(name: str | None) -> Kind | None:
+    """Read ``event``, ``Judgment`` and the like."""
+    name = (name or "").strip().lower().replace("judgment", "judgement")
+    if name and name not in KINDS:
+        raise MisalignedError(f"'{name}' is no kind; use {', '.join(KINDS)}")
+    return next((kind for kind in KINDS if kind == name), None)
 
 
 def polarity_named(name: str | None) -> Polarity | None:
@@ -45,17 +64,18 @@ def place(text: str, span: Stated | None, near: int | None = None) -> Offsets | 
 
 
 def place_all(
-    text: str, labels: Iterable[tuple[Stated | None, Stated | None, str | None]]
+    text: str, labels: Iterable[StatedLabel | tuple[Stated | None, Stated | None, str | None]]
 ) -> tuple[tuple[Gold, ...], tuple[str, ...]]:
     """Place aspects, opinions and polarities. Return them with what could not be placed."""
     placed, problems = [], []
-    for aspect, opinion, polarity in labels:
+    for aspect, opinion, polarity, kind, topic, other in (StatedLabel(*label) for label in labels):
         try:
             said = place(text, opinion)
             target = place(text, aspect, said.start if said else None)
             said = place(text, opinion, target.start if target else None)
             if target or said:
-                placed.append(Gold(target, said, polarity_named(polarity)))
+                named = polarity_named(polarity), kind_named(kind), (topic or "").strip() or None
+                placed.append(Gold(target, said, *named, other))
         except MisalignedError as error:
             problems.append(str(error))
     return tuple(dict.fromkeys(placed)), tuple(problems)

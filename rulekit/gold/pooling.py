@@ -43,4 +43,4 @@ def _move(label: Gold, source: str, target: str) -> Gold:
         first, stop = (len(fingerprint(source[:offset])) for offset in span)
         return Offsets(places[first], places[stop - 1] + 1) if stop > first else None
 
-    return Gold(move(label.aspect), move(label.opinion), label.polarity)
+    return label._replace(aspect=move(label.aspect), opinion=move(label.opinion))

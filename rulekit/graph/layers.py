@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 Polarity = Literal["positive", "negative", "neutral", "conflict"]
 POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral", "conflict")
+Kind = Literal["judgement", "event", "request", "mention"]
+KINDS: tuple[Kind, ...] = ("judgement", "event", "request", "mention")
 ComparisonType = Literal["equative", "non-equative", "superlative"]
 COMPARISON_TYPES: tuple[ComparisonType, ...] = ("equative", "non-equative", "superlative")
 Direction = Literal["better", "worse", "equal", "different"]
@@ -66,7 +68,7 @@ class Link:
 
     ``score`` is the signed strength, from -1 to 1, and ``confidence`` is the chance that the
     link is right. A ``binding`` link comes from the user's own rule or lexicon entry, and no
-    model overrules it.
+    model overrules it. ``other`` marks a link that is about a rival.
     """
 
     aspect: Span | None
@@ -77,6 +79,9 @@ class Link:
     negated: bool = False
     confidence: float = 1.0
     binding: bool = False
+    kind: Kind | None = None
+    topic: str | None = None
+    other: bool = False
 
     def heads(self) -> tuple[int, int]:
         """The head words of the aspect and the opinion, with -1 for a missing one."""

@@ -151,7 +151,10 @@ class Pipeline:
 
     def process(self, reviews: Sequence[Review]) -> list[Result]:
         """Process one batch of reviews that have their ids. A row that fails gets an error."""
-        results = [Result(r.id or "", r.text, r.fields, error=r.error) for r in reviews]
+        results = [
+            Result(r.id or "", r.text, r.fields, error=r.error, columns=list(r.columns))
+            for r in reviews
+        ]
         for result in results:
             if len(result.text) > LONGEST_REVIEW:
                 result.error = f"the text has over {LONGEST_REVIEW:,} characters; split it"
