@@ -14,7 +14,8 @@ from rulekit.batch.workers import map_batches
 from rulekit.errors import RulekitError
 from rulekit.files.formats import Writer
 from rulekit.files.inputs import Inputs, Paths, read_options
-from rulekit.files.paths import check_output, format_of
+from rulekit.files.outputs import STDOUT, check_not_empty, check_output, is_stream, writing
+from rulekit.files.paths import format_of
 from rulekit.pipeline.batches import batches
 from rulekit.pipeline.loading import load, make_context
 from rulekit.pipeline.pipeline import Pipeline
@@ -85,19 +86,17 @@ class Run:
         from rulekit.batch.identity import identity
         from rulekit.batch.journal import journal_for, write_lines
 
-        path = None if output is None or str(output) == "-" else Path(output)
-        if resume and not (path and self._inputs.repeatable):
+        path = STDOUT if output is None else Path(output)
+        if resume and (is_stream(path) or not self._inputs.repeatable):
             raise RulekitError("--resume needs files for both the input and the output (-o).")
-        if path is None or (path.exists() and not path.is_file() and not path.is_dir()):
-            # A pipe or a device is written to as it is; renaming would replace it.
+        check_output(path, self._inputs.files, self._pipeline.context.settings)
+        if is_stream(path):
             writer = self._writer(stated or default)
-            with path.open("wb") if path else nullcontext(sys.stdout.buffer) as stream:
+            with writing(path) as stream:
                 groups = self._lines(writer, shown=not stream.isatty())
                 first = next(groups, [])  # so that a bad input fails before a header is printed
                 write_lines(writer, chain(first, chain.from_iterable(groups)), stream)
-                stream.flush()
             return self._summary
-        check_output(path, self._inputs.files)
         writer = self._writer(stated or format_of(path))
         facts = identity(
             self._inputs, self._pipeline.context, output_format=stated, learn=self._learn
@@ -107,6 +106,7 @@ class Run:
                 self._summary.count(line)
             for lines in self._lines(writer):
                 journal.append(lines)
+            check_not_empty(path, self._summary.rows)
             if self._summary.errors == self._summary.rows > 0 and path.exists():
                 raise RulekitError(
                     f"every row failed, so {path} is left as it was. {self._summary}"

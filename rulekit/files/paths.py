@@ -1,9 +1,9 @@
 """Finding the files that a user named."""
 
-import shutil
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from rulekit.errors import RulekitError
 
@@ -33,27 +33,7 @@ def format_of(file: Path) -> str:
     return Path(file.name.lower().removesuffix(".gz")).suffix
 
 
-def check_output(output: Path, inputs: Collection[Path]) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace an input."""
-    if output.is_dir():
-        raise RulekitError(
-            f"{output} is a folder. Give a file name, such as {output / 'out.jsonl'}."
-        )
-    if not output.resolve().parent.is_dir():
-        raise RulekitError(f"the folder {output.parent} does not exist. Make it first.")
-    if output.exists() and any(file.exists() and output.samefile(file) for file in inputs):
-        raise RulekitError(f"{output} is also an input. Write the output somewhere else.")
-
-
-@contextmanager
-def replacing(file: Path) -> Iterator[Path]:
-    """Yield a path to write. It takes the file's place only once it is whole."""
-    file = file.resolve()
-    partial = file.with_name(f".{file.name}.new")
-    try:
-        yield partial
-        if file.exists():
-            shutil.copymode(file, partial)
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+def __getattr__(name: str) -> Any:
+    if name not in ("check_output", "replacing"):
+        raise AttributeError(name)
+    return getattr(import_module("rulekit.files.outputs"), name)

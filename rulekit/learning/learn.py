@@ -14,7 +14,7 @@ from rulekit.batch.progress import progress
 from rulekit.batch.workers import map_batches
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Inputs, Paths, read_options
-from rulekit.files.paths import check_output
+from rulekit.files.outputs import check_output
 from rulekit.learning.counts import Counts
 from rulekit.learning.lexicons import learned_rows
 from rulekit.learning.tables import Row, Tables

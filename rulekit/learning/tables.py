@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rulekit.files.cells import guard
-from rulekit.files.paths import replacing
+from rulekit.files.outputs import replacing
 from rulekit.lexicon import normalise
 from rulekit.lexicon.tsv import is_unedited, read_rows
 

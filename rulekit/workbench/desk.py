@@ -9,7 +9,8 @@ from typing import Any
 
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Inputs
-from rulekit.files.paths import files_in, replacing
+from rulekit.files.outputs import replacing
+from rulekit.files.paths import files_in
 from rulekit.files.text import read_text
 from rulekit.graph.model import COLUMNS, Graph
 from rulekit.lexicon import normalise, read_lexicons
