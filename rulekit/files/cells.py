@@ -2,7 +2,11 @@
 
 import re
 
-_FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?![\d.,]*\Z))")
+# A spreadsheet may trim what cannot be seen, and in East Asia takes the wide signs for the same.
+_FORMULA = re.compile(
+    r"'*(?:[\t\r]|[\s\0-\x1f\u200b\ufeff]*"
+    r"(?:[=@\uff1d\uff20]|[+\-\uff0b\uff0d](?![\d.,]*\Z)))"
+)
 
 
 def guard(text: str) -> str:

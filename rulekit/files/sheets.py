@@ -1,9 +1,11 @@
 """Writing tables so that a spreadsheet shows text as text."""
 
-import csv
+import codecs
 import datetime as dt
-import io
+import re
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -11,21 +13,26 @@ from rulekit.files.cells import guard
 from rulekit.messages import warn
 
 SHEET_ROWS = 1_048_576
-CELL_CHARACTERS = 32_767
+CELL_UNITS = 32_767
+"""What a cell holds, in units of UTF-16. An emoji takes two."""
 Sheet = tuple[Sequence[str], Iterable[list[Any]]]
 """A header and rows."""
 
 
 def write_delimited(sheet: Sheet, stream: BinaryIO, delimiter: str) -> None:
     header, rows = sheet
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    text = io.TextIOWrapper(stream, "utf-8-sig", "replace", newline="")
-    table = csv.writer(text, delimiter=delimiter)
-    table.writerow(map(guard, header))
-    table.writerows(
-        [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    text.detach()
+    # Much of Europe's Excel splits CSV at semicolons, and the csv module cannot quote for those.
+    quoted = re.compile('["\r\n\t]' if delimiter == "\t" else '["\r\n\t,;]').search
+
+    def written(cell: object) -> str:
+        if not isinstance(cell, str):
+            return "" if cell is None else str(cell)
+        text = guard(cell)
+        return '"' + text.replace('"', '""') + '"' if quoted(text) else text
+
+    stream.write(codecs.BOM_UTF8)  # without it, Excel does not take a file for UTF-8
+    for row in chain([header], rows):
+        stream.write(f"{delimiter.join(map(written, row))}\r\n".encode(errors="replace"))
 
 
 def whole(cell: Any) -> Any:
@@ -64,7 +71,7 @@ def _fill(book: Any, name: str, table: Sheet, most: int) -> int:
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, 2, 22)
         for column, title in enumerate(header):
-            sheet.write_string(0, column, whole(title), bold)
+            _write_text(sheet, 0, column, whole(title), bold)
         return sheet
 
     sheet, line, continued = new_sheet(), 0, 0
@@ -72,12 +79,51 @@ def _fill(book: Any, name: str, table: Sheet, most: int) -> int:
         line += 1
         if line == most:
             sheet, line = new_sheet(), 1
-        for column, cell in enumerate(row):  # the row grows by what does not fit
+        cells = _split(row)
+        for column, cell in enumerate(cells):
             if isinstance(cell, str):
-                sheet.write_string(line, column, whole(cell[:CELL_CHARACTERS]))
-                if rest := cell[CELL_CHARACTERS:]:
-                    row.append(rest)
+                _write_text(sheet, line, column, cell)
             elif cell is not None:
                 sheet.write(line, column, cell)
-        continued += len(row) > len(header)
+        continued += len(cells) > len(row)
     return continued
+
+
+def _write_text(sheet: Any, line: int, column: int, text: str, *style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its XML
+        sheet.write_rich_string(line, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(line, column, text, *style)
+
+
+def _is_full(text: str) -> bool:
+    """Whether another character might not fit in the cell."""
+    return len(text) >= CELL_UNITS // 2 and _units(text) >= CELL_UNITS - 1
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _split(row: Iterable[Any]) -> list[Any]:
+    """Each full cell goes on in the next free one after the row's end, even if with nothing."""
+    cells = list(map(whole, row))
+    for column, cell in enumerate(cells):  # the list grows by what does not fit
+        if isinstance(cell, str) and _is_full(cell):
+            units = cell[:CELL_UNITS].encode("utf-16-le")[: 2 * CELL_UNITS]
+            cells[column] = fitting = units.decode("utf-16-le", "ignore")
+            cells.append(cell[len(fitting) :])
+    return cells
+
+
+def rejoined(cells: Sequence[str], width: int) -> list[str]:
+    """A row that ``write_sheets`` wrote under ``width`` names, with its long texts whole again."""
+    row = list(cells[:width])
+    waiting = deque(column for column, cell in enumerate(row) if _is_full(cell))
+    for rest in cells[width:]:
+        if not waiting:
+            break
+        row[column := waiting.popleft()] += rest
+        if _is_full(rest):
+            waiting.append(column)
+    return row
