@@ -1,14 +1,36 @@
-"""Ratings as people write them."""
+"""Ratings as people write them, and the column that holds the reviewers' own."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rulekit.files.columns import cell_text
+from rulekit.errors import RulekitError
+from rulekit.files.columns import cell_text, find_column, name_key
+from rulekit.files.dates import month_number
+from rulekit.messages import say, warn
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _RATING = re.compile(rf"[^\d-]*{_NUMBER}(?:(\s*%)|\D+{_NUMBER})?\D*")
+_SPELLED = {word: str(n) for n, word in enumerate("zero one two three four five".split())}
+_SPELLING = re.compile(rf"(?<![a-z])(?:{'|'.join(_SPELLED)})(?=$|[ _-]star| out of)")
+_AS_DATE = re.compile(
+    r"\d{4}-(\d\d)-(\d\d)(?:[ t]00:00:00)?"
+    r"|(\d\d?)[./-](\d\d?)[./-]\d{2,4}"
+    r"|(\d\d?)(?:-|\. ?|/)(?!star)([^\W\d]{3,5})\.?"
+    r"|([^\W\d]{3,4})-(\d\d)"
+)
+
+_STAR_WORDS = frozenset(
+    """star stars rating ratings rate rated score overall nps satisfaction satisfied recommend
+    sterne bewertung note étoiles estrellas puntuación valoración calificación voto nota""".split()
+)
+_OF_THE_REVIEW = frozenset("review reviews reviewer user customer your label value im".split())
+_OF_THE_PRODUCT = frozenset("product item hotel business app listing place company".split())
+_NEVER = frozenset(
+    """count counts number num total average avg mean aggregate votes helpful helpfulness id date
+    time sentiment confidence max best worst scale distribution histogram recaptcha""".split()
+)
 
 
 class Stars(NamedTuple):
@@ -21,6 +43,9 @@ class Stars(NamedTuple):
 
 def _parse(text: str) -> tuple[float, float | None] | None:
     """The number, and the top of its scale if that is stated."""
+    if len(text) > 60 or _AS_DATE.fullmatch(text):
+        return None
+    text = _SPELLING.sub(lambda word: _SPELLED[word[0]], text)
     filled = sum(map(text.count, "★⭐*"))
     if filled and not any(map(str.isdigit, text)):
         return filled, (filled + text.count("☆") if "☆" in text else None)
@@ -31,13 +56,29 @@ def _parse(text: str) -> tuple[float, float | None] | None:
     return None if value is None or (top is not None and not value <= top > 0) else (value, top)
 
 
+def _before_they_were_dates(texts: set[str]) -> dict[str, str]:
+    """A spreadsheet turns ``1/5`` into 5 January or 1 May. The 5 that all share gives it away."""
+    pairs = {
+        text: [month_number(part) or 0 for part in match.groups() if part]
+        for text in texts
+        if (match := _AS_DATE.fullmatch(text))
+    }
+    # Beside plain numbers, 4 May was as likely 4.5 as 4/5.
+    if not any(map(str.isdecimal, texts)):
+        for top, at in ((5, 0), (5, 1), (10, 0), (10, 1)):
+            if all(pair[at] == top and 0 < pair[1 - at] <= top for pair in pairs.values()):
+                return {text: f"{pair[1 - at]}/{top}" for text, pair in pairs.items()}
+    return {}
+
+
 def read_stars(cells: Sequence[object]) -> Stars:
-    """Read ``4``, ``4,5``, ``4 out of 5``, ``8/10``, ``80%`` and rows of stars.
+    """Read ``4``, ``4,5``, ``4 out of 5``, ``8/10``, ``80%``, ``FOUR`` and rows of stars.
 
     The scale is the one stated most often, or else the least of 5, 10, 20 and 100 that fits.
     """
-    texts = [cell_text(cell).strip() for cell in cells]
-    parsed = {text: _parse(text) for text in set(texts)}
+    texts = [cell_text(cell).strip().casefold() for cell in cells]
+    typed = _before_they_were_dates(set(texts))
+    parsed = {text: _parse(typed.get(text, text)) for text in set(texts)}
     ratings = [rating for text in texts if (rating := parsed[text])]
     stated = Counter(top for _, top in ratings if top)
     bare = sorted(value for value, top in ratings if not top)
@@ -54,3 +95,50 @@ def read_stars(cells: Sequence[object]) -> Stars:
 
     values = list(map(value, texts))
     return Stars(values, 0 if any(v is not None and v < 1 for v in values) else 1, usual)
+
+
+def _rank(name: str, cells: Sequence[object]) -> tuple[bool, bool, bool, int] | None:
+    """Lower for a likelier column, and none for one that is no candidate."""
+    words = set(name_key(name).replace("?", " ").split())
+    values = {cell_text(cell).strip() for cell in cells} - {""}
+    if words & _NEVER or not values:
+        return None
+    named = bool(words & _STAR_WORDS)
+    if not named and not all(re.search(r"[★⭐]|^\S+ (?:stars?$|out of \d)", v) for v in values):
+        return None
+    # A product's mean is the same in all its rows, and seldom a whole or half number.
+    like_a_mean = bool(words & _OF_THE_PRODUCT) and any(
+        re.fullmatch(r"\d[.,]\d*[1-46-9]\d*", value) for value in values
+    )
+    further = words - _STAR_WORDS - _OF_THE_REVIEW if "overall" not in words else set()
+    plain = bool(words & {"star", "stars", "rating", "overall"})
+    return len(values) == 1 or like_a_mean, bool(further), not plain, len(further)
+
+
+def choose_stars(
+    columns: Mapping[str, Sequence[object]], wanted: str | None = None
+) -> tuple[str, Stars] | None:
+    """The column that holds the reviewers' ratings, with its ratings. It says which it took.
+
+    A ``wanted`` column that cannot be read is an error. Otherwise the next candidate is tried.
+    """
+    if wanted:
+        option = "It needs --keep in extract. --stars-column"
+        names = [find_column(wanted, list(columns), "the results", option)]
+    else:
+        ranks = {name: rank for name in columns if (rank := _rank(name, columns[name]))}
+        names = sorted(ranks, key=ranks.__getitem__)
+    for name in names:
+        stars = read_stars(columns[name])
+        filled = sum(bool(cell_text(cell).strip()) for cell in columns[name])
+        read = sum(value is not None for value in stars.values)
+        if read and (wanted or (read >= filled / 2 and stars.highest <= 100)):
+            say(f"The stars are in the column '{name}', out of {stars.highest:g}.")
+            if read < filled:
+                warn(f"{filled - read:,} cell(s) of '{name}' hold no rating, and count as empty.")
+            return name, stars
+    if wanted:
+        raise RulekitError(f"the column '{names[0]}' holds no rating.")
+    if names:
+        warn(f"There are no stars: the column '{names[0]}' holds no ratings such as 4 or 4/5.")
+    return None
