@@ -18,7 +18,7 @@ from rulekit_comparisons.phrases import whole_relations
 
 FOLDER = "features"
 _FILE = "patterns.yaml"
-_PHRASE_LEXICONS = ("degrees", "negators", "pronouns")
+_PHRASE_LEXICONS = ("comparing_degree_words", "negators", "pronouns")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from rulekit.graph import Graph, Relation, Span
 from rulekit.opinions.phrases import aspect_phrase, opinion_phrase
 
 _NAME_PARTS = ("compound", "flat", "nummod", "amod")
-_IDIOMS = ("leads", "lags", "rivalries")
+_IDIOMS = ("winning_phrases", "losing_phrases", "no_match_phrases")
 
 
 def whole_relations(view: View, matched: Iterable[Relation]) -> list[Relation]:
@@ -77,7 +77,7 @@ def _comparing_phrase(view: View, head: int) -> Span:
                 start, stop - (graph.relation(stop - 1) == "case" and stop - 1 > head), head
             )
     start = span.start
-    for lexicon in ("degrees", "negators"):
+    for lexicon in ("comparing_degree_words", "negators"):
         if start - 1 in graph.sentence_of[head] and start - 1 in view.terms[lexicon]:
             start -= 1
     return replace(span, start=start)

@@ -10,7 +10,7 @@ from rulekit_comparisons.signs import is_specific, sign_of, spending
 
 _SIGNS: dict[Direction | None, int] = {"better": 1, "worse": -1}
 _UNASSERTED = Evidence("rule", "scope.unasserted")
-_GRAMMAR = ("negators", "degrees", "multiples")
+_GRAMMAR = ("negators", "comparing_degree_words", "multiplier_words")
 
 
 class Reading(NamedTuple):
@@ -44,16 +44,18 @@ def read(view: View, relation: Relation) -> Reading:
     head = graded[-1] if graded else word.head if word.head in content else (content or inside)[-1]
     negators = {span.head for span in scope.negators(Span(head, head + 1, head))}
     negators |= {w for w in inside if scope.has("negators", w)}
-    negators = {w for w in negators if not scope.has("diminishers", w)}
+    negators = {w for w in negators if not scope.has("lessening_words", w)}
     negated = len(negators) % 2 == 1
     multiple = _multiple(view, range(min(word.start, head - 2), head + 1))
-    degrees = [*inside, *scope.modifiers(head, "diminishers")]
+    degrees = [*inside, *scope.modifiers(head, "lessening_words")]
     # "Not half as good" is less good, and no double denial.
-    lessened = any(scope.has("diminishers", w) for w in degrees) or (multiple < 0 and not negated)
-    level = graph.relation(head) != "amod" and any(
-        scope.has("levellers", w) and (w in word or graph.head[w] in word) for w in negators
+    lessened = any(scope.has("lessening_words", w) for w in degrees) or (
+        multiple < 0 and not negated
     )
-    prior = sign_of(view, relation, head, bare=not content or scope.has("amounts", head))
+    level = graph.relation(head) != "amod" and any(
+        scope.has("tie_negators", w) and (w in word or graph.head[w] in word) for w in negators
+    )
+    prior = sign_of(view, relation, head, bare=not content or scope.has("amount_words", head))
     valence = prior.valence if prior else 0
     firm = bool(prior and (prior.own or is_specific(prior)))
     grammar = negated, lessened, bool(multiple), level and bool(graph.degree(head))
@@ -61,12 +63,12 @@ def read(view: View, relation: Relation) -> Reading:
 
 
 def _is_graded(view: View, word: int) -> bool:
-    return bool(view.graph.degree(word)) or word - 1 in view.terms["degrees"]
+    return bool(view.graph.degree(word)) or word - 1 in view.terms["comparing_degree_words"]
 
 
 def _multiple(view: View, words: range) -> float:
     """1 for "twice as", -1 for "half as" or a bare "half", and else 0."""
-    listed, degrees = view.terms["multiples"], view.terms["degrees"]
+    listed, degrees = view.terms["multiplier_words"], view.terms["comparing_degree_words"]
     found = (w for w in words if w in listed and (w == words[-1] or w + 1 in degrees))
     return next((listed[w].entries[0].score or 0 for w in found), 0)
 

@@ -38,7 +38,7 @@ def _quality(view: View, word: Span, nearby: list[Span | None]) -> Prior | None:
 
 def _harm(view: View, head: int) -> Prior | None:
     """For "rusts faster" and "likely to leak": it is bad that a bad thing happens readily."""
-    graph, readiness = view.graph, view.terms["propensities"].get(head)
+    graph, readiness = view.graph, view.terms["readiness_words"].get(head)
     if readiness is None:
         return None
     events = [graph.head[head]] * (graph.relation(head) == "advmod")

@@ -59,7 +59,7 @@ class Reader:
             valence, evidence = -max(abs(valence or 0), USUAL), evidence + _cue("excess")
         # A scorer's span may hold the negator already.
         negators = scope.negators(idiom.span if idiom else Span(head, head + 1, head))
-        if valence and scope.modifiers(head, "diminishers") and not negators:
+        if valence and scope.modifiers(head, "lessening_words") and not negators:
             valence, evidence = valence * N_SCALAR, evidence + _cue("less")
         negated = len(negators) % 2 == 1
         if negated and link.opinion and scope.is_wanting(head) and not (prior and prior.own):

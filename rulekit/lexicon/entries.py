@@ -10,15 +10,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 from rulekit.graph import Evidence, Graph, Span, fold
+from rulekit.lexicon.names import STANDARD, current_name
 
 LIBRARY, PUBLIC, LEARNED, BUNDLED, USER = 0, 3, 5, 10, 20
 """Ranks of sources: VADER and TextBlob, published lists, ``learn``, rulekit's files, the user's."""
-
-STANDARD = frozenset(
-    """aspects contrasts excess general_adjectives general_words genitives intensifiers magnitudes
-    negators opinions quantities roles""".split()
-)
-"""The lexicons that rules may name in any language, even one that has no file for them."""
 
 
 def normalise(term: str) -> str:
@@ -177,7 +172,7 @@ class Lexicons:
     """The lexicons of a run, by name."""
 
     def __init__(self, sources: Iterable[Source] = ()) -> None:
-        self.sources = list(sources)
+        self.sources = [replace(source, name=current_name(source.name)) for source in sources]
         taken = STANDARD | {s.name for s in self.sources if not s.graded}
         self.sources += [replace(s, name="opinions") for s in self.sources if s.name not in taken]
         self._loaded: dict[str, Lexicon] = {}
@@ -188,6 +183,7 @@ class Lexicons:
 
     def get(self, name: str) -> Lexicon:
         """The named lexicon, which is empty if nothing supplies it."""
+        name = current_name(name)
         if name not in self._loaded:
             self._loaded[name] = Lexicon(s for s in self.sources if s.name == name)
         return self._loaded[name]

@@ -42,7 +42,7 @@ def _is_plain(view: View, relation: Relation) -> bool:
     """Whether it is "the least noisy", or has a rival."""
     other, word = relation.object, relation.word
     if relation.type == "superlative":
-        return any(w in view.terms["diminishers"] for w in range(word.start, word.stop - 1))
+        return any(w in view.terms["lessening_words"] for w in range(word.start, word.stop - 1))
     if other is None:
         return False
     ruled = any(item.source == "rule" for item in relation.evidence)
@@ -51,7 +51,7 @@ def _is_plain(view: View, relation: Relation) -> bool:
 
 def is_rival(text: str, start: int, ruled: bool, lexicons: Lexicons) -> bool:
     """The model may take any nearby name for the object, so "than" or the like must lead it."""
-    standards = lexicons.get("standards")
+    standards = lexicons.get("rival_markers")
     before = text[max(start - 40, 0) : start].split()[-_REACH:]
     return ruled or not standards.terms() or any(normalise(w) in standards for w in before)
 
@@ -90,4 +90,4 @@ def _names(aspect: Span | None, role: Span | None) -> bool:
 def _is_reviewed(view: View, span: Span | None) -> bool:
     """Whether a phrase points at the product under review, as "this one" does."""
     words = [span.head, *view.graph.dependents(span.head, "det")] if span else []
-    return any(view.graph.folded[word] in view.lexicons.get("pointers") for word in words)
+    return any(view.graph.folded[word] in view.lexicons.get("this_product_words") for word in words)

@@ -35,7 +35,9 @@ class Scope:
         return [other for other in near + far if other < word and self.has(lexicon, other)]
 
     def is_comparative(self, word: int) -> bool:
-        return "Degree=Cmp" in self._graph.feats[word] or bool(self.modifiers(word, "comparatives"))
+        return "Degree=Cmp" in self._graph.feats[word] or bool(
+            self.modifiers(word, "comparative_markers")
+        )
 
     def negators(self, span: Span) -> list[Span]:
         """The negators whose scope holds the opinion. An odd number reverses it."""
@@ -48,11 +50,13 @@ class Scope:
         "Not loud enough to bother me" and "couldn't be helpful enough" may be praise.
         """
         graph = self._graph
-        follows = word + 1 in graph.children[word] and self.has("sufficiency", word + 1)
+        follows = word + 1 in graph.children[word] and self.has("enough_words", word + 1)
         if not follows or graph.upos[word] not in ("ADJ", "ADV"):
             return False
         purpose = any(graph.dependents(w, "xcomp", "advcl") for w in (word, word + 1))
-        stressed = any(self.has("emphasisers", w) for w in graph.dependents(word, "aux"))
+        stressed = any(
+            self.has("emphatic_denial_markers", w) for w in graph.dependents(word, "aux")
+        )
         return not (purpose or stressed)
 
     def is_excepted(self, aspect: int, opinion: int) -> bool:
@@ -66,7 +70,7 @@ class Scope:
         first = above[1] if graph.relation(aspect) == "conj" and above[1] > opinion else aspect
         marks = [w for w in graph.children[first] if w < first]
         turned = any(self.has("contrasts", w) and self._is_negator(w + 1) for w in marks)
-        led = (w for w in range(max(first - 5, opinion), first) if self.has("exceptions", w))
+        led = (w for w in range(max(first - 5, opinion), first) if self.has("exception_markers", w))
         tied = (w for w in led if first in graph.ancestors(w, 3) or w == graph.head[first])
         return turned or any(graph.relation(w) != "cc" for w in tied)
 
@@ -104,7 +108,7 @@ class Scope:
             head, relation = graph.head[word], graph.relation(word)
             if head == ROOT:
                 return
-            open_head = self.has("transparent_verbs", head) or self.has("negating_verbs", head)
+            open_head = self.has("negation_passing_verbs", head) or self.has("negating_verbs", head)
             if relation in _COMPLEMENTS and open_head and not self._is_exclaimed(word):
                 yield head, word
             elif relation == "nsubj" and graph.dependents(head, "expl"):
@@ -144,7 +148,7 @@ class Scope:
 
     def _adds(self, negator: Span) -> bool:
         """As in "not only fast" and "nothing but trouble"."""
-        return self.has("limiters", negator.stop)
+        return self.has("only_words", negator.stop)
 
     def _is_definite(self, noun: int) -> bool:
         """ "I don't like the cheap strap" does not deny that it is cheap; "not the best" does."""
@@ -167,10 +171,10 @@ class Scope:
         helpers = [
             c for head, _ in self._climb(word) for c in graph.dependents(head, "aux", "advmod")
         ]
-        if not any(self.has("emphasisers", helper) for helper in helpers):
+        if not any(self.has("emphatic_denial_markers", helper) for helper in helpers):
             return False
         after = [child for child in graph.children[word] if child > word]
-        enough = graph.upos[word] == "VERB" and any(self.has("sufficiency", c) for c in after)
+        enough = graph.upos[word] == "VERB" and any(self.has("enough_words", c) for c in after)
         return enough or self.is_comparative(word)
 
     def mood(self, word: int) -> Mood:
@@ -179,7 +183,7 @@ class Scope:
         comparative = self.is_comparative(word)
         clause = self._clause(word)
         helpers = graph.dependents(clause, "aux")
-        modal = any(self.has("modals", helper) for helper in helpers)
+        modal = any(self.has("wishful_modals", helper) for helper in helpers)
         if modal and not self._denials(Span(word, word + 1, word)):
             conditioned = any(self._is_condition(c) for c in graph.dependents(clause, "advcl"))
             quality = graph.upos[word] != "VERB"
@@ -199,16 +203,16 @@ class Scope:
         for _ in range(_MOST_STEPS):
             head, relation = graph.head[word], graph.relation(word)
             if self._is_condition(word):
-                limited = any(self.has("limiters", c) for c in graph.children[word])
+                limited = any(self.has("only_words", c) for c in graph.children[word])
                 return "wished" if limited or self._would_please(head) else "unasserted"
-            if any(self.has("expectations", c) for c in graph.dependents(word, "advmod")):
+            if any(self.has("hoping_words", c) for c in graph.dependents(word, "advmod")):
                 return "unasserted"
             if head == ROOT:
                 break
             if relation in (*_COMPLEMENTS, "obl"):
-                if self.has("wishes", head):
+                if self.has("wishing_verbs", head):
                     return "wished"
-                if self.has("expectations", head) or self.has("expectations", head + 1):
+                if self.has("hoping_words", head) or self.has("hoping_words", head + 1):
                     return "wished" if comparative else "unasserted"
             elif relation not in _WITHIN_PHRASE and (
                 relation != "conj" or graph.dependents(word, "nsubj")
@@ -233,12 +237,14 @@ class Scope:
         """As in "it would be nice if"."""
         graph, found = self._graph, self._view.terms["opinions"].get(word)
         praise = found and graph.upos[word] == "ADJ" and (found.entries[0].score or 0) > 0
-        return bool(praise) and any(self.has("modals", w) for w in graph.dependents(word, "aux"))
+        return bool(praise) and any(
+            self.has("wishful_modals", w) for w in graph.dependents(word, "aux")
+        )
 
     def _is_condition(self, word: int) -> bool:
         marks = self._graph.dependents(word, "mark", "advmod")
-        conceded = any(self.has("concessions", mark) for mark in marks)
-        return not conceded and any(self.has("conditions", mark) for mark in marks)
+        conceded = any(self.has("concession_markers", mark) for mark in marks)
+        return not conceded and any(self.has("condition_markers", mark) for mark in marks)
 
     def _is_asked(self, clause: int) -> bool:
         graph = self._graph

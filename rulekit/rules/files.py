@@ -10,6 +10,7 @@ from rulekit.errors import unknown
 from rulekit.files.paths import files_in
 from rulekit.files.text import read_text
 from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, POLARITIES, ROLES, Polarity
+from rulekit.lexicon.names import current_name
 from rulekit.rules.patterns import Pattern, Place, RuleError
 from rulekit.rules.rule import Action, Compare, Example, Expected, Rule
 from rulekit.rules.syntax import parse_pattern
@@ -78,7 +79,7 @@ class _File:
             self._text(keys["doc"]).strip() if "doc" in keys else "",
             pattern,
             actions,
-            tuple((name, self._choice(value, "name", names)) for name, value in learn.items()),
+            tuple((current_name(key), self._choice(v, "name", names)) for key, v in learn.items()),
             tuple(map(self._example, self._list(keys["tests"]) if "tests" in keys else ())),
             self._place(node),
             self._own,

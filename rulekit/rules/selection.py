@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from rulekit.errors import RulekitError, unknown
-from rulekit.lexicon.entries import STANDARD
+from rulekit.lexicon.names import SCOPE_CUES, STANDARD
 from rulekit.pipeline.parts import Context
 from rulekit.rules.files import read_rules
 from rulekit.rules.patterns import Clause, RuleError
@@ -53,7 +53,7 @@ def check_rules(rules: Sequence[Rule], context: Context) -> None:
 
 def check_clause(clause: Clause, context: Context, growing: Collection[str] = ()) -> None:
     """Check one clause, given the lexicons that rules add to."""
-    lexicons = context.lexicons.names() | {*STANDARD, *growing}
+    lexicons = context.lexicons.names() | {*STANDARD, *SCOPE_CUES, *growing}
     for test in clause.tests():
         if test.kind == "predicate":
             if test.subject not in (predicates := context.plugins.named("predicates")):

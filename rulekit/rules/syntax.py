@@ -13,6 +13,7 @@ from lark.tree import Meta
 
 from rulekit.errors import unknown
 from rulekit.graph.tags import FEATURES, OLD_NAMES, RELATIONS, UPOS
+from rulekit.lexicon.names import current_name
 from rulekit.rules.patterns import (
     Clause,
     Edge,
@@ -177,7 +178,8 @@ class _Builder(Transformer[Token, Pattern]):
     def lexicon(self, meta: Meta, items: list[Token]) -> Test:
         self._check("field for a lexicon", items[0], items[0], ("lemma", "form"))
         name, _, listed = items[2][1:].partition(".")
-        return self._test(meta, listed or "lexicon", items[0], [name.casefold()], bool(items[1]))
+        names = [current_name(name.casefold())]
+        return self._test(meta, listed or "lexicon", items[0], names, bool(items[1]))
 
     def score(self, meta: Meta, items: list[Token]) -> Test:
         return self._test(meta, "score", items[0], list(items[1:]), False)

@@ -1,1 +1,1 @@
-"""The rule writer's tools: check, test, explain, search, diff and score, with their cache."""
+"""One module for each `rules` and `plugins` command, as a plain function."""

@@ -12,11 +12,11 @@ from rulekit.files.inputs import Inputs, Paths, as_paths, read_options
 from rulekit.gold import read_gold
 from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import OPINIONS
+from rulekit.parses.cache import Parses
 from rulekit.pipeline.batches import batches
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Comparison, Opinion, Phrase, Result, Review
-from rulekit.tools.cache import Parses
 
 
 @dataclass(frozen=True)

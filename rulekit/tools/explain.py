@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rulekit.engine.misses import Binding, Diagnosis, Miss
 from rulekit.engine.propagation import Match, barred_words, lessons
 from rulekit.engine.stage import RuleStage
 from rulekit.engine.view import View
@@ -13,12 +14,11 @@ from rulekit.graph.drawing import draw
 from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import COMPARISONS, OPINIONS, READINGS
 from rulekit.opinions.phrases import Vetoes
+from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Opinion, Review
 from rulekit.rules.rule import Rule
-from rulekit.tools.cache import Parses
-from rulekit.tools.misses import Binding, Diagnosis, Miss
 from rulekit.tools.testing import as_stated, show_comparisons, show_findings
 
 

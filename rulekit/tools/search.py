@@ -11,14 +11,14 @@ from rulekit.engine.view import View
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.graph import Span
+from rulekit.parses.cache import Parses
+from rulekit.parses.corpus import Corpus, open_corpus
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.order import plan
 from rulekit.pipeline.parts import SYNTAX, WORDS, Context
 from rulekit.rules.patterns import Pattern, RuleError
 from rulekit.rules.selection import check_clause
 from rulekit.rules.syntax import parse_pattern
-from rulekit.tools.cache import Parses
-from rulekit.tools.corpus import Corpus, open_corpus
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from rulekit.graph.conllu import graph_from_conllu
 from rulekit.graph.drawing import draw
 from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import COMPARISONS, OPINIONS
+from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.parts import Context
 from rulekit.pipeline.pipeline import Pipeline
@@ -18,7 +19,6 @@ from rulekit.records import Review
 from rulekit.rules.files import WORD
 from rulekit.rules.patterns import RuleError
 from rulekit.rules.rule import Example, Expected, Rule
-from rulekit.tools.cache import Parses
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ rules:
     doc: A comparative said of the subject, with no rival or with "compared to".
     match: |
       C [upos=ADJ, comparative()] -[nsubj]-> S [Person!=1, Person!=2]
-      without { C -[aux]-> [lemma in @modals] }
+      without { C -[aux]-> [lemma in @wishful_modals] }
       optional { C -[advcl|obl]-> [lemma=compare] -[obl]-> O }
     compare: {comparing_word: C, subject: S, object: O}
     tests:
@@ -184,8 +184,8 @@ rules:
   - id: leads
     doc: The subject is ahead of a rival.
     match: |
-      C [lemma in @leads] -[<obj? nsubj]-> S [Person!=1, Person!=2]
-      C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks, Person!=1, Person!=2]
+      C [lemma in @winning_phrases] -[<obj? nsubj]-> S [Person!=1, Person!=2]
+      C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @non_rival_nouns, Person!=1, Person!=2]
       O -[case]-> [form=over|of|above|around|from|against]
       optional { C -[obl|(obl nmod)]-> F -[case]-> [form=on|in] }
     compare: {comparing_word: C, subject: S, object: O, feature: F, direction: better}
@@ -198,8 +198,8 @@ rules:
   - id: lags
     doc: The subject is behind a rival.
     match: |
-      C [lemma in @lags] -[nsubj]-> S [Person!=1, Person!=2]
-      C -[amod|advmod|xcomp|obl? obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks]
+      C [lemma in @losing_phrases] -[nsubj]-> S [Person!=1, Person!=2]
+      C -[amod|advmod|xcomp|obl? obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @non_rival_nouns]
       O -[case]-> [form=to|with|behind|of|from|below|beside|against]
       optional { C -[obl|(obl nmod)]-> F [lemma!=comparison] -[case]-> [form=on|in] }
     compare: {comparing_word: C, subject: S, object: O, feature: F, direction: worse}
@@ -212,7 +212,7 @@ rules:
   - id: no-match
     doc: The subject is no match for a named rival.
     match: |
-      C [lemma in @rivalries] -[advmod|det|(obj det)]-> [lemma in @negators]
+      C [lemma in @no_match_phrases] -[advmod|det|(obj det)]-> [lemma in @negators]
       C -[nsubj|(<obj nsubj)]-> S [Person!=1, Person!=2]
       C -[advmod|xcomp|obj? obj|obl|nmod]-> O [form=/[A-Z].+/]
     compare: {comparing_word: C, subject: S, object: O, direction: better}
@@ -277,7 +277,7 @@ rules:
   - id: ranked
     doc: A word that ranks by itself, as in "superior to" and "an upgrade from".
     match: |
-      C [lemma in @rankings] -[nsubj]-> S
+      C [lemma in @ranking_words] -[nsubj]-> S
       C -[obl|nmod]-> O -[case]-> [form=to|over|from]
     compare: {comparing_word: C, subject: S, object: O}
     tests:
@@ -287,7 +287,7 @@ rules:
   - id: alike
     doc: Two things are the same, or similar.
     match: |
-      C [lemma in @likenesses] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
+      C [lemma in @likeness_words] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
       C << P
       C -[nsubj|(<amod <obj? nsubj)]-> S
       optional { C -[<amod]-> F }
@@ -307,7 +307,7 @@ rules:
   - id: unlike
     doc: Two things differ.
     match: |
-      C [lemma in @differences] -[nsubj]-> S
+      C [lemma in @difference_words] -[nsubj]-> S
       C -[obl]-> O -[case]-> [form=from|than|to]
     compare: {comparing_word: C, subject: S, object: O, direction: different}
     tests:
@@ -340,7 +340,7 @@ rules:
   - id: amount
     doc: '"More than two years" and "longer than a week" give an amount.'
     match: |
-      T [form=than] <-[case|fixed]- [] <-[(advmod|nummod)*]- M [lemma in @measures]
+      T [form=than] <-[case|fixed]- [] <-[(advmod|nummod)*]- M [lemma in @measure_nouns]
       C [comparative()] < T
     veto: {comparing_word: C}
     tests:

@@ -65,7 +65,7 @@ rules:
   - id: verb-aspect
     doc: In "easy to clean", the activity is the aspect, unless a noun is the subject.
     match: |
-      O [upos=ADJ, lemma in @ease] -[xcomp|advcl|ccomp|csubj conj?]-> A [upos=VERB, VerbForm=Inf]
+      O [upos=ADJ, lemma in @ease_adjectives] -[xcomp|advcl|ccomp|csubj conj?]-> A [upos=VERB, VerbForm=Inf]
       without { O -[<conj? nsubj]-> [upos=NOUN, lemma not in @general_words] }
       without { O <-[amod]- [] }
       without { A -[obj|xcomp]-> [upos!=PRON] }
@@ -80,7 +80,7 @@ rules:
   - id: verb-manner
     doc: How "it" does something is an opinion of that activity.
     match: |
-      A [upos=VERB, lemma in @activities] -[advmod|xcomp conj?]-> O [lemma in @opinions.listed, upos=ADJ|ADV]
+      A [upos=VERB, lemma in @product_activities] -[advmod|xcomp conj?]-> O [lemma in @opinions.listed, upos=ADJ|ADV]
       without { A -[<conj? nsubj]-> [upos=NOUN, lemma not in @general_words] }
     emit: {aspect: A, opinion: O}
     tests:
@@ -213,7 +213,7 @@ rules:
     match: |
       A [upos=NOUN, lemma in @aspects.listed] -[det]-> O [lemma=no]
       without { A -[amod]-> [] }
-      without { A -[compound?]-> [lemma in @nuisances] }
+      without { A -[compound?]-> [lemma in @unwanted_aspects] }
     emit: {aspect: A, opinion: O, polarity: negative}
     tests:
       - text: There were no instructions in the box.
@@ -260,7 +260,7 @@ rules:
 
   - id: plenty-of
     doc: What there is plenty of is praised.
-    match: O [lemma=plenty] -[nmod conj?]-> A [upos=NOUN, lemma not in @nuisances]
+    match: O [lemma=plenty] -[nmod conj?]-> A [upos=NOUN, lemma not in @unwanted_aspects]
     emit: {aspect: A, opinion: O}
     tests:
       - text: There is plenty of storage.

@@ -115,7 +115,7 @@ rules:
     match: |
       A [lemma in @general_words, upos!=VERB]
       without { A [lemma in @aspects.listed] }
-      without { A [lemma in @roles] -[compound]-> [upos=NOUN] }
+      without { A [lemma in @compound_aspect_heads] -[compound]-> [upos=NOUN] }
     veto: {aspect: A}
     tests:
       - text: My husband and my daughter were happy.
