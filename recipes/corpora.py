@@ -1,24 +1,37 @@
 """The English corpora, pooled so that no development or test sentence is trained on."""
 
+import json
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from contrasts import contrasts
+from more_feedback import more_feedback
 
-from rulekit.gold import Gold, Labelled, fingerprint, read_gold
+from rulekit.files.text import open_text
+from rulekit.gold import Labelled, fingerprint, read_gold
 from rulekit.gold.pooling import merge_repeats, without
-from rulekit.lexicon import Lexicons
+from rulekit_bilstm.decoding import FINDINGS, PHRASES, TERMS
+
+ROOT = Path(__file__).parent.parent
+FOR_FUSION = ("office_products", "clothing_shoes_and_jewelry")
+"""Domains of the feedback that the fusion is fitted on, before the scorers see them."""
+UNSEEN = ("airlines", "food_delivery")
+"""Domains that both are scored on, before either sees them."""
 
 _ASTE = ("14lap", "14res", "15res", "16res")
-_TESTS = (
+_NEVER = (
     "aste_v2/*/test_triplets.txt",
     "semeval2014/*Test_Gold.xml",
     "semeval2015/*_Test.xml",
     "semeval2016/*SB1_TEST*",
     "dmaste/*/test.txt",
+    "dmaste/*/dev.txt",
+    "oats/*/quads/dev.txt",
+    "feedback/test.jsonl.gz",
 )
+_CASES = ("tests/opinions/*.jsonl", "benchmarks/*.jsonl")
 # SemEval does not count a laptop itself as an aspect, and ACOS does.
 _LAPTOPS = frozenset(
     "laptop laptops computer chromebook chromebooks machine device product unit item notebook pc "
@@ -30,20 +43,22 @@ class Part(NamedTuple):
     """A corpus, how often it is seen in an epoch, and how far its unmarked nouns are trusted."""
 
     reviews: list[Labelled]
+    convention: int
     times: float
     trust: float = 1.0
 
 
 class Corpora:
-    """Fashion and courses are kept for fitting the fusion, and beauty for testing alone."""
+    """``held`` is all that must not be trained on. DMASTE's beauty is for testing alone."""
 
-    def __init__(self, data: Path, lexicons: Lexicons, banned: list[Labelled]) -> None:
+    def __init__(self, data: Path) -> None:
         def read(*patterns: str) -> list[Labelled]:
             return read_gold([file for p in patterns for file in sorted(data.glob(p))], quiet=True)
 
-        tests = [*read(*_TESTS), *banned]
-        semeval = without(read("semeval2014/*Train_v2.xml"), tests)
-        aste_dev = without(read(*(f"aste_v2/{name}/dev_triplets.txt" for name in _ASTE)), tests)
+        cases = [row for p in _CASES for file in sorted(ROOT.glob(p)) for row in _rows(file)]
+        never = [*read(*_NEVER), *(Labelled(case["text"], (), "cases") for case in cases)]
+        semeval = without(read("semeval2014/*Train_v2.xml"), never)
+        aste_dev = without(read(*(f"aste_v2/{name}/dev_triplets.txt" for name in _ASTE)), never)
         aste = read(*(f"aste_v2/{name}/train_triplets.txt" for name in _ASTE))
         paired = {fingerprint(review.text) for review in aste_dev}
         others = without(semeval, [*aste, *aste_dev])
@@ -52,25 +67,48 @@ class Corpora:
             r for r in semeval if fingerprint(r.text) in paired and crc32(r.text.encode()) % 2
         ]
         self.triplet_dev = merge_repeats(aste_dev)
-        self.unseen = without(read("dmaste/fashion/train.txt", "dmaste/fashion/dev.txt"), tests)
-        self.unseen += _marked(read("oats/coursera/quads/dev.txt"))
-        held = [*tests, *self.aspect_dev, *self.triplet_dev, *read("dmaste/*/dev.txt")]
-        core = merge_repeats(without([*aste, *semeval], held))
-        held += core
+        self.feedback_dev = read("feedback/dev.jsonl.gz")
+        self.held = [*never, *self.aspect_dev, *self.triplet_dev, *self.feedback_dev]
+        self._feedback = without(read("feedback/train.jsonl.gz"), self.held)
+        self._domains = {
+            row["text"]: row["domain"]
+            for split in ("train", "dev")
+            for row in _rows(data / f"feedback/{split}.jsonl.gz")
+        }
+        left_out = [*self.held, *self.domains([*FOR_FUSION, *UNSEEN])]
+        self.feedback = without(self._feedback, left_out)
+        self.more_feedback = without(more_feedback(data), left_out)
+        core = merge_repeats(without([*aste, *semeval], left_out))
 
-        def part(reviews: list[Labelled], times: float, trust: float = 1.0) -> Part:
-            return Part(merge_repeats(without(reviews, held)), times, trust)
+        def some(reviews: list[Labelled], most: int) -> list[Labelled]:
+            fresh = merge_repeats(without(reviews, [*left_out, *core]))
+            return sorted(fresh, key=lambda review: crc32(review.text.encode()))[:most]
 
+        dmaste = read("dmaste/electronics/train.txt", "dmaste/home/train.txt")
         oats = read("oats/hotels/quads/train.txt", "oats/amazon_ff/quads/train.txt")
-        self.parts = [
-            Part([review for review in core if review.has_opinions], 1.7),
-            Part([review for review in core if not review.has_opinions], 0.8),
-            part(read("dmaste/electronics/train.txt", "dmaste/home/train.txt"), 0.4, 0.7),
-            part(list(map(_unname, read("acos_laptop/*train.tsv"))), 0.45, 0.3),
-            part(_marked(oats), 0.2, 0.4),
-            part(read("mams_atsa/train.xml"), 0.2, 0.7),
-            part(contrasts(lexicons, 120), 0.18),
+        self.by_people = [
+            Part([review for review in core if review.has_opinions], TERMS, 0.8),
+            Part([review for review in core if not review.has_opinions], TERMS, 0.4),
+            Part(some(list(map(_unname, read("acos_laptop/*train.tsv"))), 1200), TERMS, 0.25, 0.3),
+            Part(some(read("mams_atsa/train.xml"), 1200), TERMS, 0.2, 0.7),
+            Part(some(dmaste, 2500), PHRASES, 0.2, 0.7),
+            Part(some(_marked(oats), 2000), PHRASES, 0.2, 0.4),
         ]
+
+    def domains(self, names: Collection[str]) -> list[Labelled]:
+        """The training reviews of some domains of the feedback."""
+        return [review for review in self._feedback if self._domains[review.text] in names]
+
+    def parts(self, feedback: float, more: float, left_out: float) -> list[Part]:
+        """All the training data, given how often each part of the feedback is seen in an epoch."""
+        own = (self.feedback, self.more_feedback, self.domains([*FOR_FUSION, *UNSEEN]))
+        times = (feedback, more, left_out)
+        return [Part(r, FINDINGS, t) for r, t in zip(own, times, strict=True) if t] + self.by_people
+
+
+def _rows(file: Path) -> list[dict[str, str]]:
+    with open_text(file) as lines:
+        return [json.loads(line) for line in lines]
 
 
 def _marked(reviews: list[Labelled]) -> list[Labelled]:
@@ -80,7 +118,7 @@ def _marked(reviews: list[Labelled]) -> list[Labelled]:
 
 def _unname(review: Labelled) -> Labelled:
     labels = [
-        Gold(None, *label[1:])
+        label._replace(aspect=None)
         if label.aspect and review.text[slice(*label.aspect)] in _LAPTOPS
         else label
         for label in review.labels

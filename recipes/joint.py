@@ -1,34 +1,50 @@
-"""Training the bundled encoder: first as a parser, then on parsing and opinions together."""
+"""Training the bundled encoder on parsing and findings together."""
 
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
-from corpora import Corpora
+from corpora import Corpora, Part
+from restoring import restore
 from torch import Tensor
 
-from rulekit.encoding.pieces import Pieces
+from rulekit.encoding import ENCODER_FILE
 from rulekit.gold import Labelled
 from rulekit.models import Model
-from rulekit.pipeline.parts import Context, Parser
-from rulekit.pipeline.plugins import Plugins
-from rulekit.settings import Settings
+from rulekit.pipeline.loading import make_context
 from rulekit.training.encoders import TunedEncoder
 from rulekit.training.loop import Schedule, fit
+from rulekit_bilstm.decoding import FINDINGS
 from rulekit_bilstm.examples import Example, examples
-from rulekit_bilstm.features import Features
-from rulekit_bilstm.saving import freeze_features, save_scorers
-from rulekit_bilstm.task import ScorerTask
+from rulekit_bilstm.features import FOLDER, Features
+from rulekit_bilstm.saving import save_scorers, start_from
+from rulekit_bilstm.task import Corpus, ScorerTask
 from rulekit_compact import BASE_ENCODER
 from rulekit_compact.parser import CompactParser
 from rulekit_compact.training import ParserTraining
 from rulekit_compact.treebank import Passage, trees
 
-PARSER = Schedule(epochs=5)
-JOINT = Schedule(epochs=10, patience=2, encoder_rate=2e-4, head_rate=1.5e-3)
-TREEBANK_SHARE = 0.55
+TREEBANK_SHARE = 0.25
 ANCHOR = 0.5
+
+
+class Phase(NamedTuple):
+    """A schedule, and how often an epoch has the feedback, more of it, and the domains left out."""
+
+    name: str
+    schedule: Schedule
+    times: tuple[float, float, float]
+
+
+PHASES = (
+    Phase("first", Schedule(3, 3, 900, 2.5e-4, 2e-3), (1, 0, 0)),
+    Phase("held-out", Schedule(4, 4, 900, 2e-4, 1.2e-3, seed=2), (0.8, 1.25, 0)),
+    Phase("final", Schedule(1, 1, 900, 7e-5, 4e-4, seed=3), (0.5, 0.7, 2.5)),
+)
 
 
 @dataclass(frozen=True)
@@ -60,48 +76,67 @@ class AnchoredScorerTask(ScorerTask):
         )
 
 
-def scorer_task(
-    corpora: Corpora, parser: Parser, features: Features, pieces: Pieces, width: int
-) -> AnchoredScorerTask:
-    def windows(reviews: list[Labelled], trust: float = 1.0) -> Iterator[Example]:
-        for review in reviews:
-            (graph,) = parser.parse([review.text])
-            start = 0
-            for example in examples(review, graph, features, pieces):
-                window = range(start, start := start + len(example.words))
-                sentences = zip(graph.sentences, trees(graph), strict=True)
-                passage = Passage([tree for words, tree in sentences if words.start in window])
-                whole = passage.words == example.words
-                yield Parsed(
-                    **vars(replace(example, trust=trust)), passage=passage if whole else None
-                )
+class JointTraining:
+    """The encoder with the parser's heads and the scorers, as they are in ``start``.
 
-    train = [(list(windows(part.reviews, part.trust)), part.times) for part in corpora.parts]
-    development = list(windows([*corpora.triplet_dev, *corpora.aspect_dev]))
-    return AnchoredScorerTask(width, features.width, train, development)
+    That is a folder with the models ``parser`` and ``triplets``. Its parser also gives the trees
+    of the reviews, which the scorers read as features and the new parser is held to.
+    """
 
+    def __init__(self, treebank: Path, corpora: Corpora, start: Path) -> None:
+        torch.manual_seed(1)
+        self._corpora, self._start = corpora, start
+        self._parser = CompactParser(make_context(model=start / "parser"))
+        self._parser.load()
+        self._features = Features(start / "triplets" / FOLDER)
+        self._encoder = TunedEncoder(BASE_ENCODER)
+        self._parsing = ParserTraining(self._encoder, [treebank], [])
+        self._parsing.task.share = TREEBANK_SHARE
+        restore(self._encoder, start / "parser" / ENCODER_FILE)
+        restore(self._parsing.task.heads, start / "parser/heads.onnx")
+        restore(self._parsing.task.heads.relations, start / "parser/relations.onnx")
+        self._windows = cache(lambda review: list(self._cut(review)))
+        ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)])
+        train = self._taught(corpora.parts(*PHASES[0].times))
+        self._scoring = AnchoredScorerTask(
+            self._encoder.width, self._features.width, train, development
+        )
+        self._scoring.parser_loss = self._parsing.task.loss
+        start_from(self._scoring, Model.open(start / "triplets"))
 
-def train_encoder(treebank: Path, corpora: Corpora, work: Path) -> None:
-    """Write the models ``compact`` and ``joint`` under ``work``."""
-    torch.manual_seed(1)
-    encoder = TunedEncoder(BASE_ENCODER)
-    parsing = ParserTraining(encoder, [treebank], [])
+    def _cut(self, review: Labelled) -> Iterator[Parsed]:
+        (graph,) = self._parser.parse([review.text])
+        sentences = list(zip(graph.sentences, trees(graph), strict=True))
+        start = 0
+        for example in examples(review, graph, self._features, self._encoder.pieces):
+            window = range(start, start := start + len(example.words))
+            passage = Passage([tree for words, tree in sentences if words.start in window])
+            yield Parsed(
+                **vars(example), passage=passage if passage.words == example.words else None
+            )
 
-    def save_parser(name: str) -> Model:
-        (work / name).mkdir(exist_ok=True)
-        model = Model(work / name, "parser", "en", encoder.save(work / name))
-        parsing.save(model)
-        return model
+    def _taught(self, parts: list[Part]) -> list[Corpus]:
+        return [
+            (
+                [
+                    replace(example, trust=part.trust, convention=part.convention)
+                    for review in part.reviews
+                    for example in self._windows(review)
+                ],
+                part.times,
+            )
+            for part in parts
+        ]
 
-    fit(encoder, [parsing.task], PARSER, work / "parser.safetensors")
-    # The scorers read features of a parse, which this first parser supplies.
-    context = Context(Settings(model=(save_parser("first").folder,)), Plugins())
-    parser = CompactParser(context)
-    parser.load()
-    features = freeze_features(context.lexicons, work / "joint")
-    scoring = scorer_task(corpora, parser, features, encoder.pieces, encoder.width)
-    scoring.parser_loss = parsing.task.loss
-    parsing.task.share = TREEBANK_SHARE
-    fit(encoder, [parsing.task, scoring], JOINT, work / "joint.safetensors")
-    save_scorers(scoring, work / "joint")
-    Model(work / "joint", "triplets", "en", save_parser("compact").encoder).save()
+    def run(self, phase: Phase, folder: Path) -> None:
+        """Train on, or resume, and write the models ``parser`` and ``triplets`` into a folder."""
+        self._scoring.corpora = self._taught(self._corpora.parts(*phase.times))
+        tasks = [self._parsing.task, self._scoring]
+        fit(self._encoder, tasks, phase.schedule, folder / "checkpoint.safetensors")
+        parser, scorers = folder / "parser", folder / "triplets"
+        parser.mkdir(exist_ok=True)
+        shutil.copytree(self._start / "triplets" / FOLDER, scorers / FOLDER, dirs_exist_ok=True)
+        digest = self._encoder.save(parser)
+        self._parsing.save(Model(parser, "parser", "en", digest))
+        save_scorers(self._scoring, scorers)
+        Model(scorers, "triplets", "en", digest).save()

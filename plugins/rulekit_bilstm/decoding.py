@@ -5,8 +5,10 @@ from numpy.typing import NDArray
 
 from rulekit_bilstm.features import Extent
 
-LONGEST_SPAN = 6
+LONGEST_SPAN = 8
 ASPECT, OPINION = 0, 1
+FINDINGS, TERMS, PHRASES = range(CONVENTIONS := 3)
+"""The ways of labelling: rulekit's own, SemEval's aspect terms and opinion words, and DMASTE's."""
 _LEAST_CHANCE = 0.08
 
 
@@ -14,9 +16,9 @@ def sigmoid(logits: NDArray[np.float32]) -> NDArray[np.float32]:
     return (np.tanh(logits / 2) / 2 + 0.5).astype(np.float32, copy=False)
 
 
-def best_spans(chances: NDArray[np.float32]) -> dict[Extent, float]:
+def best_spans(chances: NDArray[np.float32], least: float = _LEAST_CHANCE) -> dict[Extent, float]:
     """The likeliest spans that do not overlap, given chances by (first word, length - 1)."""
-    firsts, extras = np.nonzero(chances > _LEAST_CHANCE)
+    firsts, extras = np.nonzero(chances > least)
     ranked = sorted(
         zip(chances[firsts, extras].tolist(), firsts.tolist(), extras.tolist(), strict=True)
     )

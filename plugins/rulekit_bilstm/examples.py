@@ -9,28 +9,36 @@ from rulekit.encoding.pieces import Pieces
 from rulekit.gold import Labelled, Offsets
 from rulekit.graph import POLARITIES, Graph
 from rulekit_bilstm.features import Extent, Facts, Features
+from rulekit_bilstm.senses import SAID_KINDS
 
-NO_POLARITY = -100
+UNLABELLED = -100
 
 
 class Target(NamedTuple):
-    """A label within a window. ``polarity`` is an index into ``POLARITIES``."""
+    """A label in a window. ``polarity`` and ``kind`` index ``POLARITIES`` and ``SAID_KINDS``."""
 
     aspect: Extent | None
     opinion: Extent | None
     polarity: int
+    kind: int = UNLABELLED
+    topic: str | None = None
+    other: bool | None = None
 
 
 @dataclass(frozen=True)
 class Example:
-    """``trust`` is the weight of the claim that no other span is an aspect."""
+    """One window with its labels.
+
+    ``trust`` is the weight of the claim that no other span is an aspect. Labels teach the scores
+    of their ``convention``, or without one, those of all.
+    """
 
     words: list[str]
     facts: Facts
     targets: list[Target]
     has_opinions: bool
-    loose: bool
     trust: float = 1.0
+    convention: int | None = None
 
 
 def examples(
@@ -42,13 +50,14 @@ def examples(
         targets = []
         for label in review.labels:
             aspect, opinion = (extent_in(graph, window, span) for span in label[:2])
-            polarity = POLARITIES.index(label.polarity) if label.polarity else NO_POLARITY
+            polarity = POLARITIES.index(label.polarity) if label.polarity else UNLABELLED
             if label.opinion and not opinion:
-                polarity = NO_POLARITY  # what shows it lies in another window
+                polarity = UNLABELLED  # what shows it lies in another window
+            kind = SAID_KINDS.index(label.kind) if label.kind in SAID_KINDS else UNLABELLED
             if aspect or opinion:
-                targets.append(Target(aspect, opinion, polarity))
+                targets.append(Target(aspect, opinion, polarity, kind, label.topic, label.other))
         words = graph.form[window.start : window.stop]
-        yield Example(words, facts, targets, review.has_opinions, review.loose)
+        yield Example(words, facts, targets, review.has_opinions)
 
 
 def extent_in(graph: Graph, window: range, span: Offsets | None) -> Extent | None:

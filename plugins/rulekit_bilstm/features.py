@@ -39,7 +39,6 @@ class Facts:
     """The features of one window. ``ancestors`` lists each word, then its heads up to the root."""
 
     words: NDArray[np.float32] = field(repr=False)
-    listed: list[bool]
     ancestors: list[list[int]]
     relations: list[int]
     sentences: list[int]
@@ -116,7 +115,6 @@ class Features:
         return [
             Facts(
                 words[w.start : w.stop],
-                [word in view.terms["opinions"] for word in w],
                 [graph.ancestors(word, 32) for word in w],
                 relations[w.start : w.stop],
                 sentences[w.start : w.stop],

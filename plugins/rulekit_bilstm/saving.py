@@ -11,6 +11,7 @@ from rulekit.lexicon.entries import LEARNED
 from rulekit.models import Model
 from rulekit.training.export import export
 from rulekit_bilstm.features import FOLDER, LEXICONS, PATTERNS, Features
+from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 from rulekit_bilstm.task import ScorerTask
 
 _WEIGHTS = "heads.safetensors"
@@ -44,9 +45,18 @@ def save_scorers(task: ScorerTask, folder: Path) -> None:
         "features": torch.zeros(4, 6, dtype=torch.long),
     }
     export(task.pairer, {name: (x, [0]) for name, x in examples.items()}, folder / "pairer.onnx")
+    task.senses.save(folder)
     (folder / _WEIGHTS).write_bytes(save({n: x.half() for n, x in task.state_dict().items()}))
 
 
 def start_from(task: ScorerTask, model: Model) -> None:
-    """Take a model's weights. It must read the same encoder."""
-    task.load_state_dict(load_file(model.file(_WEIGHTS)))
+    """Take a model's weights, as far as it has them. It must read the same encoder."""
+    weights, topics = task.state_dict(), Senses.of(model).topics
+    for name, stored in load_file(model.file(_WEIGHTS)).items():
+        if name.startswith("pairer.senses."):
+            weights[name][:FIRST_TOPIC] = stored[:FIRST_TOPIC]
+            for row, topic in enumerate(task.topics, FIRST_TOPIC):
+                if topic in topics:
+                    weights[name][row] = stored[FIRST_TOPIC + topics.index(topic)]
+        else:
+            weights[name][: len(stored)] = stored

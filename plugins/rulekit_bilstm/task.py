@@ -13,15 +13,26 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from rulekit.graph import POLARITIES
+from rulekit.linear import Floats
 from rulekit.training.layers import lengths_of
 from rulekit.training.loop import Task
-from rulekit_bilstm.decoding import ASPECT, LONGEST_SPAN, OPINION, best_spans, overlap, sigmoid
-from rulekit_bilstm.examples import NO_POLARITY, Example, Target
+from rulekit_bilstm.decoding import (
+    ASPECT,
+    FINDINGS,
+    LONGEST_SPAN,
+    OPINION,
+    best_spans,
+    overlap,
+    sigmoid,
+)
+from rulekit_bilstm.examples import UNLABELLED, Example, Target
 from rulekit_bilstm.features import Extent
 from rulekit_bilstm.network import Pairer, Tagger
+from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 
 Corpus = tuple[Sequence[Example], float]
 """Examples, and how many times each is seen in an epoch on average."""
+_LEAST_GUESS = 0.04
 
 
 @dataclass
@@ -32,6 +43,7 @@ class _Candidates:
     opinions: list[Extent] = field(default_factory=list)
     pairs: list[tuple[int, int]] = field(default_factory=list)
     features: list[NDArray[np.int64]] = field(default_factory=list)
+    conventions: list[int] = field(default_factory=list)
 
     def add(
         self, example: Example, offset: int, aspects: list[Extent], opinions: list[Extent]
@@ -41,56 +53,84 @@ class _Candidates:
         pairs = [(aspect, opinion) for aspect in (None, *aspects) for opinion in opinions]
         self.pairs += [(number, index) for number in numbers for index in indexes]
         self.features.append(example.facts.pairs(pairs))
+        self.conventions += [example.convention or FINDINGS] * len(pairs)
         self.aspects += [(first + offset, last + offset) for first, last in aspects]
         self.opinions += [(first + offset, last + offset) for first, last in opinions]
         return pairs
 
-    def score(self, pairer: Pairer, states: Tensor) -> tuple[Tensor, Tensor]:
+    def score(self, pairer: Pairer, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         spans = (self.aspects, self.opinions, self.pairs)
         inputs = [torch.tensor(rows, dtype=torch.long).reshape(-1, 2) for rows in spans]
         inputs.append(torch.from_numpy(np.concatenate(self.features)))
+        inputs.append(torch.tensor(self.conventions, dtype=torch.long))
         return pairer(states.flatten(0, 1), *(x.to(states.device) for x in inputs))  # type: ignore[no-any-return]
 
 
 class ScorerTask(Task[Example]):
-    """Its score is the mean F1 of triplets and of aspects with their polarity."""
+    """Its score is the mean F1 of what the development data labels.
+
+    That may be aspects with their polarity, or opinions with their polarity, aspect and topic.
+    """
 
     name = "scorers"
 
     def __init__(
-        self, width: int, features: int, train: Sequence[Corpus], development: Sequence[Example]
+        self,
+        width: int,
+        features: int,
+        train: Sequence[Corpus],
+        development: Sequence[Example],
+        known: Senses | None = None,
     ) -> None:
+        """``known`` are the senses of the model that training starts from.
+
+        Its topics are kept beside those of the labels, unless the labels use none of them.
+        """
         super().__init__()
+        known = known or Senses()
+        targets = [target for part, _ in train for example in part for target in example.targets]
+        topics = {target.topic for target in targets if target.topic}
+        if not topics or not topics.isdisjoint(known.topics):
+            topics.update(known.topics)
+        self.topics = sorted(topics)
+        self.senses = Senses(
+            known.kinds or any(target.kind != UNLABELLED for target in targets),
+            known.rivals or any(target.other for target in targets),
+            self.topics,
+        )
         self.tagger = Tagger(width, features)
-        self.pairer = Pairer()
+        self.pairer = Pairer(len(self.topics))
         self.development = development
-        self._train = train
+        self.corpora = train
 
     def epoch(self, chance: random.Random) -> list[Example]:
         return [
             _retyped(example, chance)
-            for examples, times in self._train
+            for examples, times in self.corpora
             for example in examples
             for _ in range(int(times + chance.random()))
         ]
 
-    def _tag(self, vectors: Tensor, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
+    def _tag(self, vectors: Tensor, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
         features = pad_sequence([torch.from_numpy(e.facts.words) for e in batch], batch_first=True)
         if self.training:  # so that the scorers still work where the parse or lexicon fails them
             features = features * (torch.rand(*features.shape[:2], 1) > 0.15)
         return self.tagger(vectors, features.to(vectors.device), lengths_of(batch, vectors))  # type: ignore[no-any-return]
 
     def loss(self, vectors: Tensor, batch: Sequence[Example]) -> Tensor:
-        states, logits = self._tag(vectors, batch)
-        scores = logits.detach().cpu().numpy()
+        states, spans, words = self._tag(vectors, batch)
+        scores = spans.detach().cpu().numpy()
         wanted, weights = np.zeros_like(scores), np.zeros_like(scores)
+        inside = np.zeros(words.shape, np.float32)
         candidates = _Candidates()
-        links: list[int | None] = []
+        links: list[Target | None] = []
         polarities: list[int] = []
         for row, example in enumerate(batch):
-            count = len(example.words)
-            targets = _span_targets(example, scores[row, :count], wanted[row], weights[row])
-            chances = sigmoid(scores[row, :count])
+            targets = example.targets
+            _span_targets(example, wanted[row], weights[row], inside[row])
+            chances = sigmoid(
+                scores[row, : len(example.words), ..., example.convention or FINDINGS]
+            )
             aspects = _with_guesses([t.aspect for t in targets], chances[..., ASPECT])
             opinions = _with_guesses([t.opinion for t in targets], chances[..., OPINION])
             pairs = candidates.add(
@@ -101,62 +141,80 @@ class ScorerTask(Task[Example]):
                 right = (
                     t for t in targets if overlap(t.aspect, aspect) and overlap(t.opinion, opinion)
                 )
-                links.append(next((target.polarity for target in right), None))
-        pair_logits, aspect_logits = candidates.score(self.pairer, states)
-
-        def tensor(values: object, kind: torch.dtype = torch.float32) -> Tensor:
-            return torch.as_tensor(values, dtype=kind, device=vectors.device)
-
-        def polarity_loss(logits: Tensor, gold: list[int]) -> Tensor:
-            return cross_entropy(
-                logits, tensor(gold, torch.long), reduction="sum", label_smoothing=0.03
-            )
-
-        linked = tensor([link is not None for link in links])
+                links.append(next(right, None))
+        pair_logits, aspect_logits, senses = candidates.score(self.pairer, states)
         total = (
-            binary_cross_entropy_with_logits(
-                logits, tensor(wanted), tensor(weights), reduction="sum"
-            )
-            + 0.7 * binary_cross_entropy_with_logits(pair_logits[:, 0], linked, reduction="sum")
-            + polarity_loss(pair_logits[:, 1:], [NO_POLARITY if p is None else p for p in links])
-            + polarity_loss(aspect_logits, polarities)
+            _yes_or_no(spans, wanted, weights)
+            + 0.3 * _yes_or_no(words, inside, weights[:, :, 0].clip(max=1))
+            + 0.7 * _yes_or_no(pair_logits[:, 0], [link is not None for link in links])
+            + _one_of(pair_logits[:, 1:], [t.polarity if t else UNLABELLED for t in links])
+            + 0.6 * _one_of(aspect_logits, polarities)
+            + self._sense_loss(senses, links)
         )
-        return 5 * total / sum(len(example.words) for example in batch)
+        return 3 * total / sum(len(example.words) for example in batch)
+
+    def _sense_loss(self, logits: Tensor, links: list[Target | None]) -> Tensor:
+        linked = [target for target in links if target]
+        logits = logits[[row for row, target in enumerate(links) if target]]
+        rivals = [bool(t.other) for t in linked], [t.other is not None for t in linked]
+        loss = _yes_or_no(logits[:, 0], *rivals)
+        loss += 0.5 * _one_of(logits[:, 1:FIRST_TOPIC], [t.kind for t in linked])
+        if self.topics:
+            topics = [self.topics.index(t.topic) if t.topic else UNLABELLED for t in linked]
+            loss += _one_of(logits[:, FIRST_TOPIC:], topics)
+        return loss
 
     def validate(self, batches: Iterator[tuple[Tensor, Sequence[Example]]]) -> float:
-        counts: dict[str, Counter[str]] = {"triplets": Counter(), "aspects": Counter()}
+        right: Counter[str] = Counter()
+        counted: Counter[str] = Counter()
         for vectors, batch in batches:
-            states, logits = self._tag(vectors, batch)
+            states, logits, _ = self._tag(vectors, batch)
             for row, example in enumerate(batch):
-                chances = sigmoid(logits[row, : len(example.words)].cpu().numpy())
-                aspects, opinions = (best_spans(chances[..., role]) for role in (ASPECT, OPINION))
-                candidates = _Candidates()
-                pairs = candidates.add(example, 0, list(aspects), list(opinions))
-                links, polarities = candidates.score(self.pairer, states[row : row + 1])
-                if example.has_opinions:
-                    kind, gold = "triplets", {t for t in example.targets if t.aspect and t.opinion}
-                    found = {
-                        Target(a, o, int(link[1:].argmax()))
-                        for (a, o), link in zip(pairs, links, strict=True)
-                        if a and aspects[a] * opinions[o] * link[0].sigmoid() > 0.3
-                    }
-                else:
-                    kind, gold = "aspects", set(example.targets)
-                    chosen = zip(aspects, polarities.argmax(1).tolist(), strict=True)
-                    found = {
-                        Target(a, None, polarity) for a, polarity in chosen if aspects[a] > 0.5
-                    }
-                right = sum(any(_agree(t, f, example.loose) for f in found) for t in gold)
-                counts[kind].update(right=2 * right, all=len(gold) + len(found))
-        scores = [count["right"] / count["all"] for count in counts.values() if count["all"]]
+                own = logits[row, : len(example.words), ..., example.convention or FINDINGS]
+                found = self._found(example, states[row : row + 1], sigmoid(own.cpu().numpy()))
+                gold = [t for t in example.targets if t.opinion or not example.has_opinions]
+                measures = ["opinion", "pair"] if example.has_opinions else ["aspect"]
+                for measure in measures + ["topic"] * any(t.topic for t in gold):
+                    right[measure] += sum(any(_agree(t, f, measure) for f in found) for t in gold)
+                    counted[measure] += len(gold) + len(found)
+        scores = [2 * right[measure] / count for measure, count in counted.items() if count]
         return sum(scores) / max(len(scores), 1)
 
+    def _found(self, example: Example, states: Tensor, chances: Floats) -> list[Target]:
+        aspects, opinions = (best_spans(chances[..., role]) for role in (ASPECT, OPINION))
+        candidates = _Candidates()
+        pairs = candidates.add(example, 0, list(aspects), list(opinions))
+        links, polarities, senses = candidates.score(self.pairer, states)
+        if not example.has_opinions:
+            chosen = zip(aspects, polarities.argmax(1).tolist(), strict=True)
+            return [Target(a, None, polarity) for a, polarity in chosen if aspects[a] > 0.5]
+        best = {}
+        for row in links[:, 0].argsort().tolist():
+            aspect, opinion = pairs[row]
+            topic = self.topics[int(senses[row, FIRST_TOPIC:].argmax())] if self.topics else None
+            best[opinion] = Target(aspect, opinion, int(links[row, 1:].argmax()), topic=topic)
+        return [target for opinion, target in best.items() if opinions[opinion] > 0.25]
 
-def _agree(gold: Target, found: Target, loose: bool) -> bool:
-    opinion = overlap(gold.opinion, found.opinion) if loose else gold.opinion == found.opinion
-    return (
-        opinion and gold.aspect == found.aspect and gold.polarity in (found.polarity, NO_POLARITY)
-    )
+
+def _yes_or_no(logits: Tensor, wanted: object, weights: object = 1) -> Tensor:
+    targets, counts = (torch.as_tensor(values).to(logits) for values in (wanted, weights))
+    return binary_cross_entropy_with_logits(logits, targets, counts, reduction="sum")
+
+
+def _one_of(logits: Tensor, gold: list[int]) -> Tensor:
+    wanted = torch.as_tensor(gold, dtype=torch.long, device=logits.device)
+    return cross_entropy(logits, wanted, reduction="sum", label_smoothing=0.03)
+
+
+def _agree(gold: Target, found: Target, measure: str) -> bool:
+    also = {
+        "opinion": True,
+        "pair": overlap(gold.aspect, found.aspect),
+        "aspect": gold.aspect == found.aspect,
+        "topic": gold.topic == found.topic,
+    }
+    said = overlap(gold.opinion, found.opinion) and gold.polarity in (found.polarity, UNLABELLED)
+    return said and also[measure]
 
 
 def _retyped(example: Example, chance: random.Random) -> Example:
@@ -164,53 +222,29 @@ def _retyped(example: Example, chance: random.Random) -> Example:
     return replace(example, words=list(map(case, example.words))) if case else example
 
 
-def _span_targets(
-    example: Example,
-    scores: NDArray[np.float32],
-    wanted: NDArray[np.float32],
-    weights: NDArray[np.float32],
-) -> list[Target]:
-    """Fill in what each span should score and how much that counts. Return the labels as taught.
-
-    A loose opinion phrase teaches only that some short span in it is the opinion: the one that
-    the model and the lexicon favour. So all corpora train one convention.
-    """
-    count = len(scores)
+def _span_targets(example: Example, wanted: Floats, weights: Floats, inside: Floats) -> None:
+    """Fill in what each span and word should score, and how much a span counts."""
+    count = len(example.words)
+    taught = slice(None) if example.convention is None else example.convention
     fits = np.arange(count)[:, None] + np.arange(LONGEST_SPAN) < count
-    weights[:count, :, ASPECT] = fits * example.trust
-    weights[:count, :, OPINION] = fits * example.has_opinions
-    targets = []
-    for target in example.targets:
-        if target.opinion:
-            first, last = target.opinion
-            if (example.loose and last > first) or last - first >= LONGEST_SPAN:
-                weights[first : last + 1] *= 0.3
-                parts = [
-                    (a, b) for a in range(first, last + 1) for b in range(a, min(a + 3, last + 1))
-                ]
-                listed = example.facts.listed
-                best = max(
-                    parts, key=lambda p: scores[p[0], p[1] - p[0], OPINION] + 2 * listed[p[1]]
-                )
-                target = target._replace(opinion=best)
-        targets.append(target)
-    for target in targets:
-        for role, span in ((ASPECT, target.aspect), (OPINION, target.opinion)):
-            if span and span[1] - span[0] < LONGEST_SPAN:
-                wanted[span[0], span[1] - span[0], role] = 1
-                weights[span[0], span[1] - span[0], role] = 1.3
-    return targets
+    for role, weight in ((ASPECT, example.trust), (OPINION, example.has_opinions)):
+        weights[:count, :, role, taught].T[:] = fits.T * weight
+        for span in filter(None, (target[role] for target in example.targets)):
+            first, extra = span[0], min(span[1] - span[0], LONGEST_SPAN - 1)
+            wanted[first, extra, role, taught] = 1
+            weights[first, extra, role, taught] = 1.3
+            inside[first : span[1] + 1, role, taught] = 1
 
 
-def _with_guesses(gold: list[Extent | None], chances: NDArray[np.float32]) -> list[Extent]:
+def _with_guesses(gold: list[Extent | None], chances: Floats) -> list[Extent]:
     """The labelled spans, and the model's likeliest others, which it must learn not to link."""
-    guesses = best_spans(chances)
+    guesses = best_spans(chances, _LEAST_GUESS)
     likeliest = sorted(guesses, key=guesses.__getitem__, reverse=True)[: len(gold) + 3]
     return sorted({*filter(None, gold), *likeliest})
 
 
 def _polarity_of(aspect: Extent, targets: list[Target]) -> int:
-    stated = {t.polarity for t in targets if overlap(t.aspect, aspect)} - {NO_POLARITY}
+    stated = {t.polarity for t in targets if overlap(t.aspect, aspect)} - {UNLABELLED}
     if len(stated) > 1:
         stated.discard(POLARITIES.index("neutral"))
-    return POLARITIES.index("conflict") if len(stated) > 1 else next(iter(stated), NO_POLARITY)
+    return POLARITIES.index("conflict") if len(stated) > 1 else next(iter(stated), UNLABELLED)

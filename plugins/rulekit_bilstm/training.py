@@ -11,14 +11,14 @@ from tqdm import tqdm
 from rulekit import Context, Pipeline, RulekitError
 from rulekit.encoding.pieces import Pieces
 from rulekit.files.inputs import Paths, as_paths
-from rulekit.gold import Labelled, gold_files, read_gold
+from rulekit.gold import Gold, Labelled, gold_files, read_gold
 from rulekit.gold.pooling import merge_repeats, without
 from rulekit.messages import say
 from rulekit.models import Model
 from rulekit.opinions.fitting import fit_fusion
 from rulekit.opinions.weights import FILE
 from rulekit.pipeline.loading import training_context
-from rulekit.training.encoders import MULTILINGUAL, FrozenEncoder, PieceEncoder, TunedEncoder
+from rulekit.training.encoders import MULTILINGUAL, FrozenEncoder, TunedEncoder
 from rulekit.training.folders import Workplace, training_into
 from rulekit.training.loop import Schedule, fit
 from rulekit.training.splits import hold_out, split_files
@@ -26,6 +26,7 @@ from rulekit_bilstm import KINDS
 from rulekit_bilstm.examples import Example, examples
 from rulekit_bilstm.features import FOLDER, Features
 from rulekit_bilstm.saving import freeze_features, save_scorers, start_from
+from rulekit_bilstm.senses import Senses
 from rulekit_bilstm.task import ScorerTask
 
 _STATIC = ("embeddings", "dictionary", "wordnet", "train_lang", "tags", "architecture", "translate")
@@ -87,16 +88,12 @@ def _on_encoder(
     if not base and not any(review.has_opinions for review in reviews[0]):
         kind = "aspects"
     parsing = Pipeline(context, goals=())
-    words: PieceEncoder
-    if base:
-        shipped = context.encoder(base)
-        words = FrozenEncoder(shipped, carried=shipped.model in context.own_models)
-    else:
-        words = TunedEncoder(encoder or MULTILINGUAL)
+    words = FrozenEncoder(context.encoder(base)) if base else TunedEncoder(encoder or MULTILINGUAL)
     features = freeze_features(context.lexicons, work.staging, not context.splitter)
     corpus, held = (_examples(part, parsing, features, words.pieces) for part in reviews)
-    task = ScorerTask(words.width, features.width, [(corpus, 1.0)], held)
     warm = base is not None and Features(base.file(FOLDER)).width == features.width
+    known = Senses.of(base) if base and warm else None
+    task = ScorerTask(words.width, features.width, [(corpus, 1.0)], held, known)
     if base and warm:
         start_from(task, base)
     # New heads need some hundreds of steps, which few sentences give only in more epochs.
@@ -119,7 +116,9 @@ def _read(data: list[Path], dev: list[Path], kind: str) -> tuple[list[Labelled],
 
 
 def _aspects_only(review: Labelled) -> Labelled:
-    labels = dict.fromkeys(label._replace(opinion=None) for label in review.labels if label.aspect)
+    labels = dict.fromkeys(
+        Gold(label.aspect, None, label.polarity) for label in review.labels if label.aspect
+    )
     return replace(review, labels=tuple(labels), has_opinions=False)
 
 

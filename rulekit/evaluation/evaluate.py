@@ -8,7 +8,8 @@ from operator import eq
 from typing import Any
 
 from rulekit.evaluation.comparisons import ComparisonScores
-from rulekit.evaluation.matching import as_gold, aspect_polarity, overlapping, touch
+from rulekit.evaluation.findings import FindingScores
+from rulekit.evaluation.matching import as_gold, aspect_polarity, exact, overlapping, touch
 from rulekit.evaluation.metrics import Counts, LabelScores, calibration_error, table
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Labelled, Offsets, read_gold
@@ -28,12 +29,14 @@ class Evaluation:
 
     ``counts`` has ``aspects`` and ``triplets``, by exact offsets and as ``..., overlapping``.
     Triplets are those with a stated aspect. Polarity has three classes, without ``conflict``.
+    Labels that give kinds or topics are also scored as ``findings``.
     """
 
     reviews: int = 0
     counts: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     polarity_found: Counts = field(default_factory=Counts)
     polarity_given: Counts = field(default_factory=Counts)
+    findings: FindingScores = field(default_factory=FindingScores)
     judged: list[tuple[float, bool]] = field(default_factory=list, repr=False)
     terms_found: set[str] = field(default_factory=set, repr=False)
     terms_gold: set[str] = field(default_factory=set, repr=False)
@@ -46,6 +49,8 @@ class Evaluation:
         self.misaligned += len(review.misaligned)
         self.errors += bool(result.error)
         opinions = sorted(result.opinions, key=lambda opinion: -opinion.confidence)
+        if review.has_opinions:
+            self.findings.add(review.labels, result.opinions)
         found = list(map(as_gold, opinions))
         aspects = [
             list(dict.fromkeys(g.aspect for g in side if g.aspect))
@@ -60,7 +65,7 @@ class Evaluation:
             pairs = [opinion for opinion in opinions if opinion.aspect and opinion.opinion]
             triplets = list(map(as_gold, pairs))
             labels = [label for label in review.labels if label.aspect and label.opinion]
-            self.counts["triplets"].add(triplets, labels, eq)
+            self.counts["triplets"].add(triplets, labels, exact)
             hits = self.counts["triplets, overlapping"].add(triplets, labels, overlapping)
             self.judged += zip((opinion.confidence for opinion in pairs), hits, strict=True)
 
@@ -75,7 +80,9 @@ class Evaluation:
         scores["polarity accuracy, found aspects"] = self.polarity_found.recall
         if self.polarity_given.gold:
             scores["polarity accuracy, gold aspects"] = self.polarity_given.recall
-        if self.judged:
+        if self.findings.described:
+            scores |= self.findings.to_dict()
+        elif self.judged:
             scores["calibration error"] = calibration_error(self.judged)
         return scores | {
             "reviews": self.reviews,

@@ -12,12 +12,17 @@ def as_gold(opinion: Opinion) -> Gold:
     aspect, said = (
         Offsets(s.start, s.end) if s else None for s in (opinion.aspect, opinion.opinion)
     )
-    return Gold(aspect, said, opinion.polarity)
+    return Gold(aspect, said, opinion.polarity, opinion.kind, opinion.topic, opinion.other)
 
 
 def touch(one: Offsets | None, other: Offsets | None) -> bool:
     """Whether two spans overlap, or both are missing."""
     return one is other if one is None or other is None else one.overlaps(other)
+
+
+def exact(found: Gold, label: Gold) -> bool:
+    """Whether both spans and the polarity are the same."""
+    return found[:3] == label[:3]
 
 
 def overlapping(found: Gold, label: Gold) -> bool:

@@ -1,15 +1,27 @@
 """Pooling corpora that share sentences."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from rulekit.gold.labels import Gold, Labelled, Offsets, fingerprint
 
+_TELLING_WORDS = 5
+"""Shorter sentences recur by chance."""
+
 
 def without(reviews: Iterable[Labelled], others: Iterable[Labelled]) -> list[Labelled]:
-    """The reviews whose text is in none of the others, however it is tokenised."""
-    banned = {fingerprint(review.text) for review in others}
-    return [review for review in reviews if fingerprint(review.text) not in banned]
+    """The reviews that share neither their text nor a longer sentence with any of the others.
+
+    Texts are compared on their letters and digits, so tokenisation and case do not hide a repeat.
+    """
+    banned = {mark for review in others for mark in _marks(review.text)}
+    return [review for review in reviews if banned.isdisjoint(_marks(review.text))]
+
+
+def _marks(text: str) -> list[str]:
+    sentences = (s for s in re.split(r"[.!?\n]+", text) if len(s.split()) >= _TELLING_WORDS)
+    return [fingerprint(part) for part in (text, *sentences)]
 
 
 def merge_repeats(reviews: Iterable[Labelled]) -> list[Labelled]:

@@ -86,6 +86,10 @@ class TunedEncoder(PieceEncoder):
                 f"with safetensors weights. The cause: {str(error).splitlines()[0]}"
             ) from error
         self.name = name
+        # On a CPU it takes a tenth of the time, and the dropout of states does its job.
+        for layer, module in self.body.named_modules():
+            if layer.endswith("attention.self.dropout"):
+                module.p = 0
         self.width = self.body.config.hidden_size
         # Wide encoders fall apart at the learning rate that suits a narrow one.
         self.rate = 1e-4 if self.width < 512 else 4e-5
@@ -126,10 +130,9 @@ class TunedEncoder(PieceEncoder):
 class FrozenEncoder(PieceEncoder):
     """A shipped encoder. Heads learn from the very vectors that they will be given."""
 
-    def __init__(self, encoder: Encoder, carried: bool) -> None:
-        """An encoder that is not bundled must be ``carried`` by each model that reads it."""
+    def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self._carrier, self._carried = encoder.model, carried
+        self._carrier = encoder.model
         self.name = encoder.model.encoder or ""
         self.pieces = encoder.pieces
         self.width = encoder.width
@@ -141,6 +144,5 @@ class FrozenEncoder(PieceEncoder):
         return pad_sequence(rows, batch_first=True).to(self.get_buffer("place"))
 
     def save(self, folder: Path) -> str:
-        if self._carried:
-            copy_encoder(self._carrier, folder)
+        copy_encoder(self._carrier, folder)
         return self.name

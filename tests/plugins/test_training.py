@@ -41,7 +41,7 @@ def test_heads_on_the_bundled_encoder_learn_the_users_labels(
 ):
     done = cli("train", "triplets", corrected, "-o", "model")
     assert "row 73: 'shade' is not in the text" in done.err
-    assert not (tmp_path / "model/encoder.onnx").exists()
+    assert (tmp_path / "model/encoder.onnx").exists()
     assert {"manifest.json", "fusion.json", "features"} <= {
         path.name for path in (tmp_path / "model").iterdir()
     }

@@ -1,0 +1,53 @@
+"""What a model can say of a finding beside its polarity: kind, topic, and whether of a rival."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from rulekit.graph import KINDS, Link
+from rulekit.linear import Floats
+from rulekit.models import Model
+
+SAID_KINDS = KINDS[:3]
+"""The kinds of finding that have an opinion."""
+FIRST_TOPIC = 1 + len(SAID_KINDS)
+"""The logits of a sense are that of ``other``, then the kinds', and from here on the topics'."""
+_FILE = "senses.json"
+
+
+@dataclass(frozen=True)
+class Senses:
+    """What a model was taught. The logits of anything else mean nothing."""
+
+    kinds: bool = False
+    rivals: bool = False
+    topics: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, model: Model) -> Senses:
+        return cls(**model.read_json(_FILE)) if (model.folder / _FILE).exists() else cls()
+
+    def save(self, folder: Path) -> None:
+        Model(folder, "", "").write_json(_FILE, asdict(self))
+
+    def describe(self, link: Link, logits: Floats) -> Link:
+        """The link with its likeliest kind and topic."""
+        return replace(
+            link,
+            kind=SAID_KINDS[logits[1:FIRST_TOPIC].argmax()] if self.kinds else None,
+            topic=self.topics[logits[FIRST_TOPIC:].argmax()] if self.topics else None,
+            other=self.rivals and bool(logits[0] > 0),
+        )
+
+    def layers(self) -> dict[tuple[str, object], str]:
+        """The names of the layers that rules can test, by a link's field and its value."""
+        named = [
+            *(("kind", k) for k in SAID_KINDS * self.kinds),
+            *(("topic", t) for t in self.topics),
+        ]
+        layers: dict[tuple[str, object], str] = {
+            (name, value): f"bilstm.{name}." + re.sub(r"\W+", "_", value) for name, value in named
+        }
+        return layers | ({("other", True): "bilstm.other"} if self.rivals else {})
