@@ -1,11 +1,11 @@
 """Opinion mining with evidence. ``rulekit.load()`` gives a pipeline; call it on a text."""
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rulekit.errors import RulekitError
 from rulekit.hooks import hookimpl
+from rulekit.telemetry import turn_off_telemetry as _turn_off_telemetry
 
 if TYPE_CHECKING:
     from rulekit.batch.commands import extract as extract
@@ -28,8 +28,7 @@ if TYPE_CHECKING:
     from rulekit.summary.commands import group as group
     from rulekit.summary.commands import report as report
 
-# onnxruntime reads this when it is first imported. Workers inherit it.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+_turn_off_telemetry()
 
 # Imported on first use, so that `rulekit --help` loads none of them.
 _MODULES = {

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rulekit.errors import RulekitError
+from rulekit.telemetry import turn_off_telemetry
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -91,6 +92,7 @@ class Model:
         """Load an ONNX file. A batch run keeps to one thread, and uses more workers instead."""
         import onnxruntime
 
+        turn_off_telemetry()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.force_spinning_stop", "1")
@@ -108,5 +110,5 @@ class Model:
 def _read_json(file: Path) -> Any:
     try:
         return json.loads(file.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise RulekitError(f"{file} is damaged: {error}") from error
