@@ -10,7 +10,7 @@ from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Result, Review
 
 _SHORT, _MOST_REMEMBERED = 200, 20_000
-_remembered: WeakKeyDictionary[Pipeline, dict[str, Result]] = WeakKeyDictionary()
+_remembered: WeakKeyDictionary[Pipeline, dict[object, Result]] = WeakKeyDictionary()
 
 
 def results_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[Result]:
@@ -19,7 +19,9 @@ def results_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[Result]:
     if len(known) > _MOST_REMEMBERED:
         known.clear()
     keys = [
-        at if r.graph is not None or r.error or r.aspects or len(r.text) > _SHORT else r.text
+        at
+        if r.graph is not None or r.error or r.aspects or len(r.text) > _SHORT
+        else (r.text, *r.columns)
         for at, r in enumerate(batch)
     ]
     fresh = {key: review for key, review in zip(keys, batch, strict=True) if key not in known}
@@ -27,13 +29,14 @@ def results_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[Result]:
         key: replace(r, graph=None)
         for key, r in zip(fresh, pipeline.process(list(fresh.values())), strict=True)
     }
-    known |= {key: result for key, result in done.items() if isinstance(key, str)}
-    results = (known[key] if isinstance(key, str) else done[key] for key in keys)
+    known |= {key: result for key, result in done.items() if isinstance(key, tuple)}
+    results = (known[key] if isinstance(key, tuple) else done[key] for key in keys)
     return [
         replace(
             result,
             id=review.id or "",
             fields=review.fields,
+            columns=list(review.columns),
             opinions=list(result.opinions),
             comparisons=list(result.comparisons),
         )
@@ -53,10 +56,12 @@ def lines_with_parses(pipeline: Pipeline, batch: Sequence[Review]) -> list[bytes
         record = result.to_dict()
         noted = [
             name
-            for name in ("fields", "error", "language", "comparisons", "ratings")
+            for name in ("fields", "columns", "error", "language", "comparisons", "ratings")
             if record.get(name)
         ]
-        noted += ["opinions", "sentiment"] if pipeline.goals else []
-        comments = {name: json.dumps(record[name]) for name in noted}
+        comments = {name: json.dumps(record[name], default=str) for name in noted}
+        if pipeline.goals:  # Stanza keeps "# sentiment" for an integer
+            comments["opinions"] = json.dumps(record["opinions"])
+            comments["review_sentiment"] = json.dumps(record["sentiment"])
         result.conllu = to_conllu(result.graph or Graph(result.text), result.id, comments)
     return [result.to_json() for result in results]

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from rulekit.files.formats import Writer
 from rulekit.files.rows import COLUMNS, opinion_rows
 from rulekit.files.sheets import SHEET_ROWS, whole, write_delimited, write_sheets
+from rulekit.graph.conllu import placed_in_file
 from rulekit.records import Result
 
 
@@ -43,7 +44,8 @@ def _parquet(results: Iterable[Result], stream: BinaryIO) -> None:
 
 
 def _conllu(results: Iterable[Result], stream: BinaryIO) -> None:
-    stream.writelines((result.conllu or "").encode(errors="replace") for result in results)
+    for place, result in enumerate(results, 1):
+        stream.write(placed_in_file(result.conllu or "", place).encode(errors="replace"))
 
 
 JSON_LINES = Writer(write_json_lines)

@@ -5,9 +5,22 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
+from unicodedata import is_normalized, normalize
 
 from rulekit.errors import RulekitError
 from rulekit.graph.model import ROOT, Graph, Word
+
+_NO_WORD = "1\t_\t_\tX\t_\t_\t0\troot\t_\tPlaceholder=Yes"
+"""The format has no empty sentence, so this stands for a review without words."""
+
+
+class Document(NamedTuple):
+    """A review in a file. ``columns`` has the name, start and end of those that it was made of."""
+
+    id: str | None
+    graph: Graph
+    columns: list[tuple[str, int, int]]
 
 
 @dataclass
@@ -23,6 +36,13 @@ def read_conllu(
 
     With ``paragraphs``, a ``# newpar`` starts a graph too.
     """
+    return (found[:2] for found in read_documents(lines, name, paragraphs=paragraphs))
+
+
+def read_documents(
+    lines: Iterable[str], name: str = "CoNLL-U", *, paragraphs: bool = False
+) -> Iterator[Document]:
+    """As ``read_conllu``, with each review's columns."""
     starters = ("newdoc", "newpar") if paragraphs else ("newdoc",)
     document: list[_Sentence] = []
     in_document = False
@@ -60,7 +80,7 @@ def _sentences(lines: Iterable[str], name: str) -> Iterator[_Sentence]:
         yield sentence
 
 
-def _review(sentences: list[_Sentence], name: str) -> tuple[str | None, Graph]:
+def _review(sentences: list[_Sentence], name: str) -> Document:
     comments = sentences[0].comments
     graph = Graph("")
     # Only `rulekit parse` writes the review as a comment, and with it each word's offsets.
@@ -70,7 +90,7 @@ def _review(sentences: list[_Sentence], name: str) -> tuple[str | None, Graph]:
     try:
         for sentence in sentences:
             words: list[Word] = []
-            rows = iter(sentence.rows)
+            rows = (row for row in sentence.rows if not (exact and "Placeholder=Yes" in row[1][9]))
             for number, token in rows:  # noqa: B007 - the error message names the line
                 first, _, last = token[0].partition("-")
                 parts = (
@@ -94,9 +114,18 @@ def _review(sentences: list[_Sentence], name: str) -> tuple[str | None, Graph]:
         graph.text = str(json.loads(comments["review"])) if exact else "".join(written).rstrip(" ")
         if max(graph.end, default=0) > len(graph.text):
             raise ValueError("a TokenRange lies outside the review")
-    except ValueError as error:
+        review_id = comments.get("newdoc id") or comments.get("sent_id")
+        noted = {
+            key: json.loads(comments[key])
+            for key in ("review_id", "columns")
+            if exact and key in comments
+        }
+        columns = [
+            (str(c["name"]), int(c["start"]), int(c["end"])) for c in noted.get("columns", ())
+        ]
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise RulekitError(f"{name}:{number}: not valid CoNLL-U: {error}") from error
-    return comments.get("newdoc id") or comments.get("sent_id"), graph
+    return Document(str(noted["review_id"]) if "review_id" in noted else review_id, graph, columns)
 
 
 def _word(row: list[str], start: int, end: int) -> Word:
@@ -126,8 +155,10 @@ def to_conllu(graph: Graph, review_id: str = "1", comments: Mapping[str, str] = 
 
     MISC says which of the review's opinions, counted from 1, a word is the aspect or opinion of.
     """
-    review_id = " ".join(review_id.split())
-    lines = [f"# newdoc id = {review_id}", f"# review = {json.dumps(graph.text)}"]
+    shown = _cell(review_id)
+    lines = [f"# newdoc id = {shown}", f"# review = {json.dumps(graph.text)}"]
+    lines += [f"# review_id = {json.dumps(review_id)}"] * (shown != review_id)
+    stem = re.sub("[ /]", "_", shown)
     lines += [f"# {name} = {value}" for name, value in comments.items()]
     marks = _marks(graph)
     multiwords = {words.start: (words, form) for words, form in graph.multiwords.items()}
@@ -137,7 +168,10 @@ def to_conllu(graph: Graph, review_id: str = "1", comments: Mapping[str, str] = 
         while word < sentence.stop:
             words, form = multiwords.get(word, (range(word, word + 1), graph.form[word]))
             end = graph.end[words[-1]]
+            form = _cell(form).replace(" ", "") if len(words) > 1 else _cell(form)
             joined = words.stop < len(graph) and graph.start[words.stop] == end
+            # A stray accent must not fuse with the word before it.
+            joined = joined and is_normalized("NFC", form + _cell(graph.form[words.stop]))
             misc = "SpaceAfter=No" * joined
             text += form if joined else f"{form} "
             if len(words) > 1:
@@ -149,8 +183,22 @@ def to_conllu(graph: Graph, review_id: str = "1", comments: Mapping[str, str] = 
                 notes = "|".join(filter(None, [*marks.get(part, ()), misc, place]))
                 rows.append(_row(graph, part, sentence.start, notes))
             word = words.stop
-        lines += [f"# sent_id = {review_id}-{number}", f"# text = {text.strip()}", *rows, ""]
-    return "\n".join(lines) + ("\n" if graph.sentences else "\n\n")
+        lines += [f"# sent_id = {stem}-{number}", f"# text = {text.strip()}", *rows, ""]
+    if not graph.sentences:
+        lines += [f"# sent_id = {stem}-1", "# text = _", _NO_WORD, ""]
+    return "\n".join(lines) + "\n"
+
+
+def placed_in_file(document: str, place: int) -> str:
+    """Put a review's place in a file into its ``sent_id``s, which must differ where ids repeat."""
+    return re.sub(rf"\n# sent_id = (?!{place}-\d+\n)(.*)-", rf"\n# sent_id = \1.{place}-", document)
+
+
+def _cell(text: str) -> str:
+    """As the format requires: composed, not empty, and with single spaces only within."""
+    if text.isascii() and text.isalnum():
+        return text
+    return normalize("NFC", " ".join(text.split())).encode(errors="replace").decode() or "_"
 
 
 def _marks(graph: Graph) -> dict[int, list[str]]:
@@ -167,9 +215,9 @@ def _marks(graph: Graph) -> dict[int, list[str]]:
 
 def _row(graph: Graph, word: int, first: int, misc: str) -> str:
     head = "0" if graph.head[word] == ROOT else str(graph.head[word] - first + 1)
-    tags = [graph.lemma[word], graph.upos[word], graph.xpos[word], graph.feats[word]]
+    tags = [_cell(graph.lemma[word]), graph.upos[word], graph.xpos[word], graph.feats[word]]
     edge = ["_" if graph.deprel[word] == "_" else head, graph.deprel[word]]
-    return "\t".join([str(word - first + 1), graph.form[word], *tags, *edge, "_", misc])
+    return "\t".join([str(word - first + 1), _cell(graph.form[word]), *tags, *edge, "_", misc])
 
 
 def graph_from_conllu(text: str, source: str = "CoNLL-U") -> Graph:

@@ -9,6 +9,8 @@ import psutil
 import pytest
 
 import rulekit
+from rulekit.batch.tasks import results_of
+from rulekit.records import Column
 
 ROWS = 1500
 
@@ -180,3 +182,10 @@ def test_a_repeated_text_is_done_once_and_keeps_its_own_id_and_fields(
     assert counting.parsed == ["Great lamp.", "Awful cord."]
     found = [(r["id"], r["fields"], r["opinions"][0]["polarity"]) for r in records(out.read_text())]
     assert found == [(f"r{n}", {"n": str(n)}, ["positive", "negative"][n % 2]) for n in range(200)]
+
+
+def test_a_repeated_text_keeps_its_own_column(rules_pipeline):
+    names = ["pros", "cons", "pros"]
+    reviews = [rulekit.Review("Flimsy lid.", columns=[Column(name, 0, 11)]) for name in names]
+    results = results_of(rules_pipeline, reviews)
+    assert [(r.columns[0].name, r.opinions[0].column) for r in results] == [(n, n) for n in names]
