@@ -1,12 +1,15 @@
 """``rulekit train``. Plugins add their own kinds of model to this group."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import Any
+from functools import wraps
+from pathlib import Path
+from typing import Any, cast
 
 import click
 
 from rulekit.cli.options import PARSING, PATH, RULES, Command, output_option, shared
-from rulekit.errors import needing_extra
+from rulekit.errors import RulekitError, needing_extra
 
 _EXTRA = ("gensim", "onnx", "sklearn", "thot", "torch", "transformers")
 
@@ -18,8 +21,28 @@ def train() -> None:
 
 def training_command(command: Command) -> Command:
     """The arguments of every kind of training."""
-    command = output_option("The model folder to write.", "DIR", required=True)(command)
-    return click.argument("data", nargs=-1, required=True, type=PATH)(command)
+
+    @wraps(command)
+    def guarded(**options: Any) -> Any:
+        _check_not_read(options["output"], options.get("model") or ())
+        return command(**options)
+
+    command_with_output = output_option("The model folder to write.", "DIR", required=True)(guarded)
+    data = click.argument("data", nargs=-1, required=True, type=PATH)
+    return cast("Command", data(command_with_output))
+
+
+def _check_not_read(output: Path, models: Iterable[Path]) -> None:
+    """A model may be trained again in its folder, but not give way to one that needs it."""
+    from rulekit.models import Model
+
+    if any(model.resolve() == output.resolve() for model in models):
+        kind = Model.open(output).kind
+        if kind != click.get_current_context().info_name:
+            raise RulekitError(
+                f"{output} is also an input, through --model, and holds a model of another kind "
+                f"('{kind}'). Write the output somewhere else."
+            )
 
 
 def network_options(command: Command) -> Command:

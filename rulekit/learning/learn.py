@@ -14,7 +14,7 @@ from rulekit.batch.progress import progress
 from rulekit.batch.workers import map_batches
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Inputs, Paths, read_options
-from rulekit.files.outputs import check_output
+from rulekit.files.outputs import check_not_empty
 from rulekit.learning.counts import Counts
 from rulekit.learning.lexicons import learned_rows
 from rulekit.learning.tables import Row, Tables
@@ -86,12 +86,14 @@ def learn(
         raise RulekitError(f"{folder} is a file. Give a folder for the lexicons.")
     pipeline = load(**settings | {"preset": "rules"})
     files = Inputs(inputs, options, pipeline.context.plugins)
-    for existing in folder.glob("*.tsv"):
-        check_output(existing, files.files)
-    Tables(folder)  # a broken edit is reported before the work, and edits made during it count
+    tables = Tables(folder)  # a fault is reported before the work, and edits made during it count
+    tables.check(("aspects", "opinions"), files.files, pipeline.context.settings)
     counts = _first_pass(pipeline, files, workers, cluster)
     tables = Tables(folder)
     rows = learned_rows(counts, pipeline.context.lexicons, min_support, tables.rejected())
+    tables.check(rows, files.files, pipeline.context.settings)
+    for name in rows:
+        check_not_empty(folder / f"{name}.tsv", counts.reviews)
     tables.write(rows)
     _tell(rows)
     return rows

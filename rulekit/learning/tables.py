@@ -2,13 +2,17 @@
 
 import csv
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
+from rulekit.errors import RulekitError
 from rulekit.files.cells import guard
-from rulekit.files.outputs import replacing
+from rulekit.files.outputs import check_output, replacing
+from rulekit.learning.notes import Notes
 from rulekit.lexicon import normalise
-from rulekit.lexicon.tsv import is_unedited, read_rows
+from rulekit.lexicon.tsv import is_unedited, read_lexicons, read_rows
+from rulekit.settings import Settings
 
 Row = dict[str, str]
 COLUMNS = ("term", "polarity", "aspect", "upos", "count", "rank", "example", "chain", "learned")
@@ -28,9 +32,17 @@ class Tables:
         self._written: dict[str, list[Row]] = (
             json.loads(memory.read_bytes()) if memory.exists() else {}
         )
-        self._present = {
-            f.stem: [row for _, row in read_rows(f)] for f in sorted(folder.glob("*.tsv"))
-        }
+        self._numbered = {f.stem: read_rows(f) for f in sorted(folder.glob("*.tsv"))}
+        self._present = {name: [row for _, row in rows] for name, rows in self._numbered.items()}
+
+    def check(self, names: Iterable[str], inputs: Sequence[Path], settings: Settings) -> None:
+        """Refuse to rewrite a file that the run reads, or one that is no lexicon."""
+        for file in (self._folder / f"{name}.tsv" for name in names if name in self._present):
+            check_output(file, inputs, settings)
+            try:
+                read_lexicons(file)
+            except RulekitError as error:
+                raise RulekitError(f"{error}. Mend that file, or give another folder.") from None
 
     def _deleted(self, name: str) -> list[Row]:
         present = set(map(_key, self._present.get(name, ())))
@@ -58,23 +70,34 @@ class Tables:
             edited = [row for row in self._present.get(name, ()) if _is_edited(row, written)]
             taken = {*map(_key, deleted), *map(_key, edited)}
             fresh = [row for row in rows if _key(row) not in taken]
-            header = list(dict.fromkeys([*COLUMNS, *(column for row in edited for column in row)]))
-            with (
-                replacing(self._folder / f"{name}.tsv") as file,
-                file.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream,
-            ):
-                table = csv.writer(stream, delimiter="\t", lineterminator="\n")
-                table.writerow(header)
-                for row in (*edited, *fresh):
-                    table.writerow(guard(row.get(column, "")) for column in header)
+            header = list(
+                dict.fromkeys([*COLUMNS, *(column for row in edited for column in row if column)])
+            )
+            self._write_file(name, header, [*edited, *fresh])
             kept = [row for row in self._written.get(name, ()) if _key(row) in taken]
             memory[name] = kept + [{c: row.get(c, "") for c in COLUMNS[:4]} for row in fresh]
         with replacing(self._folder / _MEMORY) as file:
             file.write_text(json.dumps(memory))
 
+    def _write_file(self, name: str, header: Sequence[str], rows: Sequence[Row]) -> None:
+        """A comment stays above its row, or else goes to the end."""
+        file = self._folder / f"{name}.tsv"
+        notes = Notes(file, {number: _key(row) for number, row in self._numbered.get(name, ())})
+        with (
+            replacing(file) as partial,
+            partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream,
+        ):
+            table = csv.writer(stream, delimiter="\t", lineterminator="\n")
+            stream.writelines(notes.top)
+            table.writerow(c if c in COLUMNS else guard(notes.titles.get(c, c)) for c in header)
+            for row in rows:
+                stream.writelines(notes.above.pop(_key(row), ()))
+                table.writerow(guard(row.get(column, "")) for column in header)
+            stream.writelines(chain.from_iterable(notes.above.values()))
+
 
 def _is_edited(row: Row, written: set[tuple[str, ...]]) -> bool:
-    noted = any(value for column, value in row.items() if column not in COLUMNS)
+    noted = any(value for column, value in row.items() if column and column not in COLUMNS)
     return (
         noted or not is_unedited(row) or tuple(row.get(c, "") for c in COLUMNS[:4]) not in written
     )

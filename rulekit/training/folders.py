@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE
 from rulekit.errors import RulekitError
+from rulekit.files.outputs import check_output
 from rulekit.models import MANIFEST, Model
 from rulekit.pipeline.parts import Context
 
@@ -24,9 +25,7 @@ class Workplace(NamedTuple):
 @contextmanager
 def training_into(folder: Path) -> Iterator[Workplace]:
     """An earlier model in the folder stays whole until the new one is complete."""
-    others = [path for path in folder.glob("*") if path.name != _WORK]
-    if folder.is_file() or (others and not (folder / MANIFEST).exists()):
-        raise RulekitError(f"{folder} holds something that is not a model. Give a new folder.")
+    _check_folder(folder)
     work = Workplace(folder / _WORK / "checkpoint.safetensors", folder / _WORK / "model")
     shutil.rmtree(work.staging, ignore_errors=True)
     work.staging.mkdir(parents=True)
@@ -39,15 +38,27 @@ def training_into(folder: Path) -> Iterator[Workplace]:
     shutil.rmtree(folder / _WORK)
 
 
+def _check_folder(folder: Path) -> None:
+    """Only a model may be replaced. Many other things have a file of the manifest's name."""
+    if folder.is_file() or any(path.name != _WORK for path in folder.glob("*")):
+        try:
+            Model.open(folder)
+        except RulekitError as error:
+            raise RulekitError(
+                f"{folder} holds something that is not a model. Give a new folder."
+            ) from error
+        check_output(folder / MANIFEST, ())
+
+
 def copy_encoder(carrier: Model, folder: Path) -> None:
-    """An encoder that is not bundled is carried by each model that reads it."""
+    """Each model carries the encoder that it reads, since a later release may bundle another."""
     for name in (ENCODER_FILE, TOKENIZER_FILE):
         shutil.copyfile(carrier.folder / name, folder / name)
 
 
 def carry_encoder(context: Context, folder: Path) -> str | None:
-    """The hash of the run's encoder, which a new model reads as it is."""
+    """Copy the run's encoder, which a new model reads as it is, and return its hash."""
     reader = next((model for model in context.models if model.encoder), None)
-    if reader and (carrier := context.encoder(reader).model) in context.own_models:
-        copy_encoder(carrier, folder)
+    if reader:
+        copy_encoder(context.encoder(reader).model, folder)
     return reader.encoder if reader else None

@@ -128,3 +128,39 @@ def test_extract_learn_parses_once_and_equals_the_two_steps(corpus, tmp_path, co
 )
 def test_the_universal_rules_hold_in_other_languages(tree, triplets, lang, written, expected):
     assert triplets(rulekit.load(lang=lang)(tree(written))) == [expected]
+
+
+def test_a_rerun_keeps_comments_and_notes_in_their_places(corpus, tmp_path):
+    rulekit.learn(corpus, tmp_path / "out")
+    file = tmp_path / "out/opinions.tsv"
+    header, first, second = file.read_text("utf-8-sig").splitlines()
+    typed = [
+        "# For the shop",
+        f"{header}\tMy Notes",
+        f"{first}\tfine\tstray",
+        "# ask Sales",
+        f"{second}\t",
+        "# the end",
+    ]
+    file.write_text("\n".join(typed))
+    for _ in range(2):
+        rulekit.learn(corpus, tmp_path / "out")
+        assert file.read_text("utf-8-sig").splitlines() == [
+            *typed[:2],
+            "# stray",
+            f"{first}\tfine",
+            *typed[3:],
+        ]
+
+
+def test_learning_replaces_no_seeds_no_foreign_table_and_nothing_with_nothing(corpus, write):
+    file = write("out/opinions.tsv", "boxy\tnegative\n")
+    with pytest.raises(rulekit.RulekitError, match="through --lexicon"):
+        rulekit.learn(corpus, file.parent, lexicon=file.parent)
+    with pytest.raises(rulekit.RulekitError, match="no rows"):
+        rulekit.learn(write("empty.csv", "text\n"), file.parent)
+    assert file.read_text() == "boxy\tnegative\n"
+    file.write_text(table := "id\taspect\topinion\tpolarity\n1\tlid\tflimsy\tnegative\n")
+    with pytest.raises(rulekit.RulekitError, match="another folder"):
+        rulekit.learn(corpus, file.parent)
+    assert file.read_text() == table
