@@ -2,13 +2,22 @@
 
 import logging
 import re
+import shutil
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import stanza
+from stanza.models.common.constant import lang_to_langcode
 from stanza.pipeline.core import DownloadMethod
-from stanza.resources.common import DEFAULT_MODEL_DIR
+from stanza.resources.common import (
+    DEFAULT_MODEL_DIR,
+    download_resources_json,
+    get_language_resources,
+    load_resources_json,
+)
+from stanza.resources.default_packages import default_treebanks
 
 from rulekit import RulekitError
 from rulekit.messages import say
@@ -43,20 +52,57 @@ def load_pipeline(lang: str, folder: Path | None) -> Any:
             lang, str(folder), processors=_PROCESSORS, download_method=method, logging_level=level
         )
 
-    try:
+    # A file may be missing, cut off or foreign. Stanza's download checks each by its hash.
+    with suppress(Exception):
         return pipeline(DownloadMethod.NONE, "ERROR")
-    except Exception:  # a missing, cut-off or foreign file: Stanza's download checks each by hash
-        say(f"Downloading Stanza's models for '{lang}' into {folder}.")
     try:
+        _renew_list(lang, folder)
+        say(f"Downloading Stanza's models for '{lang}' into {folder}.")
         return pipeline(DownloadMethod.REUSE_RESOURCES, "INFO")  # the level that shows progress
+    except RulekitError:
+        raise
     except Exception as error:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
         raise RulekitError(
             f"Stanza's models for '{lang}' are not in {folder}, and could not be fetched "
-            f"({cause}). Check the language code. On a machine with a network, run "
+            f"({cause}). On a machine with a network, run "
             f"python -c \"import stanza; stanza.download('{lang}', 'models')\", then copy the "
             f"contents of 'models' into {folder} or give that folder with --stanza-dir."
         ) from error
+
+
+def _renew_list(lang: str, folder: Path) -> None:
+    """Fetch the list of models and their hashes. One from another Stanza fails every check."""
+    with TemporaryDirectory() as scratch:
+        try:
+            download_resources_json(scratch)
+        except Exception:
+            if not _was_released(lang):
+                raise _no_models(lang) from None
+            raise
+        if "depparse" not in (
+            get_language_resources(load_resources_json(scratch), lang.lower()) or ()
+        ):
+            raise _no_models(lang)
+        new, kept = Path(scratch, "resources.json"), folder / "resources.json"
+        folder.mkdir(parents=True, exist_ok=True)
+        if kept.exists() and kept.read_bytes() != new.read_bytes():
+            kept.replace(folder / "resources.old.json")  # it may list the user's own models
+        shutil.copyfile(new, kept)
+
+
+def _was_released(lang: str) -> bool:
+    """Whether Stanza had models for a language, as far as can be told without a network."""
+    with suppress(ValueError):
+        return lang_to_langcode(lang) in (*default_treebanks, "no", "zh")
+    return False
+
+
+def _no_models(lang: str) -> RulekitError:
+    return RulekitError(
+        f"Stanza has no parser for the language '{lang}'. Check the code. Or give CoNLL-U as "
+        "input, models of your own with --stanza-dir, or a model from 'rulekit train' with --model."
+    )
 
 
 def _load_own(lang: str, folder: Path) -> Any:

@@ -39,6 +39,8 @@ class _Shipment(WorkerPlugin):
         self._settings = settings = pipeline.context.settings
         self._files: dict[Path, bytes] = {}
         self._places: dict[Path, Path] = {}
+        if settings.stanza_dir and not files_of(settings.stanza_dir):
+            _ = pipeline.parser  # one download, which the user keeps
         paths = [path for name in PATH_SETTINGS for path in getattr(settings, name)]
         for number, path in enumerate(filter(None, [*paths, settings.stanza_dir])):
             place = self._places[path] = Path(str(number), path.resolve().name)

@@ -83,7 +83,7 @@ class Run:
         self, output: str | os.PathLike[str] | None, stated: str | None, default: str, resume: bool
     ) -> Summary:
         """Write in the stated format, or that of the output's suffix, or else the default."""
-        from rulekit.batch.identity import identity
+        from rulekit.batch.identity import downloaded, identity
         from rulekit.batch.journal import journal_for, write_lines
 
         path = STDOUT if output is None else Path(output)
@@ -105,6 +105,7 @@ class Run:
             for line in journal.recover():
                 self._summary.count(line)
             for lines in self._lines(writer):
+                journal.state(downloaded(self._pipeline.context.settings))
                 journal.append(lines)
             check_not_empty(path, self._summary.rows)
             if self._summary.errors == self._summary.rows > 0 and path.exists():

@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from rulekit.errors import RulekitError
 from rulekit.files.formats import Writer
+from rulekit.files.outputs import writing
 from rulekit.files.writers import JSON_LINES
 from rulekit.messages import say
 from rulekit.records import Result
@@ -41,6 +42,15 @@ class Journal:
         self.folder = folder
         self._records = folder / "records.part"
         self._synced = time.monotonic()
+        self.stated = folder / "run.json"
+        self._identity: dict[str, str] = {}
+
+    def state(self, facts: Mapping[str, str]) -> None:
+        """Note what the records depend on, for a later attempt to compare."""
+        if not facts.items() <= self._identity.items():
+            self._identity |= facts
+            with writing(self.stated) as stream:
+                stream.write(json.dumps(self._identity).encode())
 
     def recover(self) -> Iterator[bytes]:
         """Yield the whole records of an earlier attempt, and cut off whatever follows them."""
@@ -93,7 +103,7 @@ def journal_for(output: Path, identity: Mapping[str, str], resume: bool) -> Iter
     output = output.resolve()
     folder = output.with_name(f".{output.name}.partial")
     folder.mkdir(mode=0o700, exist_ok=True)
-    journal, stated = Journal(output, folder), folder / "run.json"
+    journal = Journal(output, folder)
     lock = FileLock(folder / "lock", timeout=0)
     try:
         lock.acquire()
@@ -101,8 +111,8 @@ def journal_for(output: Path, identity: Mapping[str, str], resume: bool) -> Iter
         raise RulekitError(f"another run is writing {output}. Wait for it, or stop it.") from None
     finished = False
     try:
-        if resume and not journal.is_empty() and stated.exists():
-            before = json.loads(stated.read_bytes())
+        if resume and not journal.is_empty() and journal.stated.exists():
+            before = json.loads(journal.stated.read_bytes())
             if changed := [name for name in identity if before.get(name) != identity[name]]:
                 raise RulekitError(
                     f"cannot resume: {' and '.join(changed)} changed since the run began. Put it "
@@ -113,7 +123,7 @@ def journal_for(output: Path, identity: Mapping[str, str], resume: bool) -> Iter
                 say("Nothing to resume; starting." if resume else "Replacing an unfinished run.")
             for file in folder.glob("*.part"):
                 file.unlink()
-            stated.write_text(json.dumps(identity))
+        journal.state(identity)
         yield journal
         finished = True
     finally:

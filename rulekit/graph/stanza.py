@@ -1,5 +1,6 @@
 """A ``stanza.Document`` as a graph. Nothing here imports Stanza."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ def from_stanza(document: Any) -> Graph:
     ):
         raise RulekitError(
             "the stanza.Document has no dependency parse. Run it through a pipeline with "
-            "processors='tokenize,mwt,pos,lemma,depparse', or give its text."
+            "processors='tokenize,pos,lemma,depparse', or give its text."
         )
     text = document.text if isinstance(document.text, str) else None
     if text is None:
@@ -25,17 +26,24 @@ def from_stanza(document: Any) -> Graph:
     return graph
 
 
+def _place(token: Any, text: str, done: int) -> tuple[int, int]:
+    """Where a token stands. Stanza may have dropped white space within it, as in Chinese."""
+    start, end, letters = token.start_char, token.end_char, "".join(token.text.split())
+    if start is not None and "".join(text[start:end].split()) == letters:
+        return start, end
+    found = re.compile(r"\s*".join(map(re.escape, letters))).search(text, done)
+    if found and (start is None or not text[done : found.start()].strip()):
+        return found.span()
+    return (done, done) if start is None else (start, end)
+
+
 def add_sentences(graph: Graph, sentences: Any, text: str, offsets: Sequence[int]) -> None:
     """Append Stanza's sentences of ``text``, whose character ``i`` is at ``offsets[i]``."""
     done = 0
     for sentence in sentences:
         words: list[Word] = []
         for token in sentence.tokens:
-            start, end = token.start_char, token.end_char
-            if start is None or text[start:end].split() != token.text.split():
-                found = text.find(token.text, done)
-                if found >= 0 or start is None:
-                    start, end = (found, found + len(token.text)) if found >= 0 else (done, done)
+            start, end = _place(token, text, done)
             done = end
             if len(token.words) > 1:
                 at = len(graph) + len(words)

@@ -44,7 +44,7 @@ def test_a_users_own_document_is_not_parsed_again(stanza_models, pipeline, tripl
     assert (
         result.graph.lemma[2] == "is"
     )  # these models have no lemmatiser; the compact one says "be"
-    with pytest.raises(rulekit.RulekitError, match="no dependency parse"):
+    with pytest.raises(rulekit.RulekitError, match=r"no dependency parse.*'tokenize,pos,"):
         pipeline(nlp("The lid is good.", processors="tokenize"))
 
 
@@ -112,6 +112,85 @@ def test_models_are_downloaded_once_and_a_failed_download_says_what_to_do(
     requests.clear()
     assert cli(*command, env=env).out == first.out
     assert requests == []
+
+
+@pytest.fixture
+def local_hub(hub, monkeypatch):
+    """The same, for this process, in which Stanza has already read its variables."""
+    from rulekit_stanza import models
+
+    site, _, env = hub
+    fetch = partial(
+        models.download_resources_json,
+        resources_url=env["STANZA_RESOURCES_URL"],
+        resources_version="toy",
+    )
+    monkeypatch.setattr(models, "download_resources_json", fetch)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    return site
+
+
+def test_a_run_that_downloads_into_a_new_folder_can_be_resumed(
+    local_hub, write, tmp_path, monkeypatch, records
+):
+    from rulekit.batch.journal import Journal
+
+    def run(**more):
+        settings = {"parser": "stanza", "stanza_dir": tmp_path / "new/models", "preset": "rules"}
+        return rulekit.extract(tmp_path / "in.txt", tmp_path / "out.jsonl", **settings, **more)
+
+    write("in.txt", "The lid is good.")
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(Journal, "finish", None)
+        run()
+    extra = write("new/models/en/pos/other.pt", "changed")
+    with pytest.raises(rulekit.RulekitError, match="--stanza-dir changed"):
+        run(resume=True)
+    extra.unlink()
+    assert run(resume=True).opinions == 1
+    assert records((tmp_path / "out.jsonl").read_text())[0]["text"] == "The lid is good."
+
+
+def test_a_stale_list_of_models_is_renewed(local_hub, write):
+    listed = (local_hub / "resources_toy.json").read_text()
+    stale = write("models/resources.json", listed.replace('"md5": "', '"md5": "0'))
+    pipeline = rulekit.load(parser="stanza", stanza_dir=stale.parent, preset="rules")
+    assert pipeline("The lid is good.").opinions
+    assert stale.read_text() == listed
+
+
+@pytest.mark.parametrize(("lang", "online"), [("sw", True), ("sw", False), ("xx", False)])
+def test_no_download_is_advised_for_a_language_without_models(local_hub, tmp_path, lang, online):
+    from rulekit_stanza.models import load_pipeline
+
+    if not online:
+        (local_hub / "resources_toy.json").unlink()
+    with pytest.raises(
+        rulekit.RulekitError, match=f"no parser for the language '{lang}'"
+    ) as raised:
+        load_pipeline(lang, tmp_path / "models")
+    assert "download" not in str(raised.value)
+
+
+def test_offsets_stay_where_stanza_drops_a_space_within_a_token():
+    from stanza import Document
+
+    from rulekit.graph.stanza import from_stanza
+
+    text, tokens = "电 池好,电池", [("电池", 0, 3), ("好", 3, 4), (",", 4, 5), ("电池", 5, 7)]
+    words = [
+        {
+            "id": n,
+            "text": form,
+            "start_char": start,
+            "end_char": end,
+            "head": n - 1,
+            "deprel": "dep",
+        }
+        for n, (form, start, end) in enumerate(tokens, 1)
+    ]
+    graph = from_stanza(Document([words], text=text))
+    assert list(zip(graph.form, graph.start, graph.end, strict=True)) == tokens
 
 
 def test_rulekit_is_a_processor_in_a_users_own_pipeline(stanza_models, write, triplets):
