@@ -1,6 +1,7 @@
 """Fitting the miner's parts to examples."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import chdir
 from dataclasses import replace
 
 import numpy as np
@@ -97,5 +98,6 @@ def _fit_tagger(sequences: Sequences, model: Model, name: str) -> Tagger:
     trainer = pycrfsuite.Trainer("lbfgs", _CRF, verbose=False)
     for items, vectors, row in sequences:
         trainer.append(with_probe(items, probe, vectors), row)
-    trainer.train(str(model.folder / f"{name}.crfsuite"))
+    with chdir(model.folder):  # on Windows, CRFsuite cannot open a path that is not ASCII
+        trainer.train(f"{name}.crfsuite")
     return Tagger.load(model, name)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any, cast
 
@@ -57,21 +58,33 @@ def _names_nothing(graph: Graph, span: Span) -> bool:
     return cut_off or (speaker and graph.upos[span.head] == "PRON")
 
 
+def _check_whole(stored: bytes) -> None:
+    """CRFsuite trusts the size and offsets in a file's header, and crashes if they are wrong."""
+    size, *offsets = struct.unpack_from("<4xI20x5I", stored)
+    parts = b"".join(stored[offset : offset + 4] for offset in offsets)
+    if size != len(stored) or parts != b"FEATCQDBCQDBLFRFAFRF":
+        raise ValueError("the header does not fit the file")
+
+
 @dataclass(frozen=True)
 class Tagger:
     """A CRF over BIO tags, with its probe."""
 
     crf: Any
     probe: Linear
+    stored: bytes = field(repr=False)
+    """CRFsuite reads these bytes where they lie, so they must live as long as it does."""
 
     @classmethod
     def load(cls, model: Model, name: str) -> Tagger:
         crf, file = pycrfsuite.Tagger(), model.file(f"{name}.crfsuite")
+        stored = file.read_bytes()  # on Windows, CRFsuite cannot open a path that is not ASCII
         try:
-            crf.open(str(file))
-        except ValueError as error:
+            _check_whole(stored)
+            crf.open_inmemory(stored)
+        except (ValueError, struct.error) as error:
             raise RulekitError(f"{file} is damaged. Copy or train the model again.") from error
-        return cls(crf, Linear.load(model, name))
+        return cls(crf, Linear.load(model, name), stored)
 
     def spans(
         self, sentence: Sentence, items: list[Item], vectors: Floats

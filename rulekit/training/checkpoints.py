@@ -90,7 +90,8 @@ class Checkpoint:
             for key in saved.keys():  # noqa: SIM118 - not a dictionary
                 if key.startswith("optimizer/"):
                     _, index, name = key.split("/")
-                    state["state"].setdefault(int(index), {})[name] = saved.get_tensor(key)
+                    # A view would keep the file mapped, and Windows could not replace it.
+                    state["state"].setdefault(int(index), {})[name] = saved.get_tensor(key).clone()
             self._optimizer.load_state_dict(state)
 
 

@@ -17,14 +17,14 @@ from rulekit.lexicon import normalise, read_lexicons
 from rulekit.lexicon.tsv import SUFFIXES as LEXICON_SUFFIXES
 from rulekit.lexicon.tsv import read_rows
 from rulekit.opinions.layers import OPINIONS
+from rulekit.parses.cache import Parses
+from rulekit.parses.corpus import open_corpus
 from rulekit.pipeline.parts import Context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Result, Review
 from rulekit.rules.files import SUFFIXES, parse_rules
 from rulekit.rules.rule import Rule
 from rulekit.rules.selection import merge_rules, read_bundled
-from rulekit.tools.cache import Parses
-from rulekit.tools.corpus import open_corpus
 from rulekit.tools.explain import explain_with
 from rulekit.tools.search import Searcher
 from rulekit.tools.testing import Tester

@@ -1,5 +1,6 @@
 """The workbench over HTTP, for the user's own browser alone."""
 
+import mimetypes
 import threading
 import webbrowser
 from typing import Any
@@ -20,6 +21,9 @@ _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; form-actio
 
 
 def make_app(desk: Desk) -> Flask:
+    # Windows' registry may call a script plain text, and browsers then refuse to run it.
+    for suffix, kind in ((".js", "javascript"), (".css", "css"), (".html", "html")):
+        mimetypes.add_type(f"text/{kind}", suffix)
     app = Flask(__name__)
     # A page elsewhere can point a name of its own at this address, but cannot fake the Host.
     app.config.update(TRUSTED_HOSTS=[_HOST, "localhost"], MAX_CONTENT_LENGTH=2**25)
