@@ -4,11 +4,16 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from rulekit.messages import printable
+
 _MOST_LISTED = 25
 
 
 class RulekitError(Exception):
     """A failure that the user can mend. The message names the cause and what to do."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

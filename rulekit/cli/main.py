@@ -4,7 +4,8 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ import click
 from rulekit.batch import collect_seldom
 from rulekit.cli import extraction, plugins, rules, summaries, training
 from rulekit.errors import RulekitError
-from rulekit.messages import logger
+from rulekit.messages import logger, printable
 from rulekit.pipeline.plugins import Plugins
 
 
@@ -25,17 +26,32 @@ class _Messages(logging.Handler):
 
 
 class _Commands(click.Group):
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        with _explained():  # --help and --version print from here
+            return super().make_context(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _explained():
             return super().invoke(ctx)
-        except RulekitError as error:
-            raise click.ClickException(str(error)) from error
-        except BrokenPipeError:  # whoever reads the output has seen enough, as `head` does
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn the failures that a user can mend into one message."""
+    try:
+        yield
+        sys.stdout.flush()
+    except RulekitError as error:
+        raise click.ClickException(printable(error)) from error
+    except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:  # Python would try once more as it exits, and complain
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return None
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+        if isinstance(error, BrokenPipeError):  # the reader has seen enough, as `head` does
+            raise click.exceptions.Exit from error
+        place = f"{error.filename}: " if error.filename else ""
+        raise click.ClickException(printable(f"{place}{error.strerror or error}.")) from error
 
 
 def make_cli(installed: Plugins) -> click.Group:
@@ -69,4 +85,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         cli = make_cli(Plugins(tolerant=True))  # a run reports a broken plugin, unless it is off
     except RulekitError as error:
         sys.exit(f"Error: {error}")
-    cli.main(arguments, "rulekit")
+    # rulekit expands the globs among its inputs itself, and --keep '*' is no glob.
+    cli.main(arguments, "rulekit", windows_expand_args=False)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from rulekit.cli.options import PARSING, shared
-from rulekit.messages import say
+from rulekit.messages import printable, say
 
 
 @click.group()
@@ -25,9 +25,9 @@ def list_(**options: Any) -> None:
     from rulekit.tools.inventory import inventory
 
     found = inventory(**options)
-    click.echo(found)
+    click.echo(printable(found))
     if found.problems:
-        raise click.ClickException("\n".join(found.problems))
+        raise click.ClickException(printable("\n".join(found.problems)))
 
 
 @plugins.command()

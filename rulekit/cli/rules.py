@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from rulekit.cli.options import FINDING, PARSING, PATH, READING, RULES, inputs_argument, shared
-from rulekit.messages import say
+from rulekit.messages import printable, say
 
 _paths = click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 
 
 def _show(thing: object) -> None:
     """Print what holds users' text, with no control character left to act on the terminal."""
-    click.echo("".join(c if c.isprintable() or c in "\n\u200c\u200d" else " " for c in str(thing)))
+    click.echo(printable(thing))
 
 
 @click.group()
@@ -32,7 +32,7 @@ def check(paths: tuple[Path, ...], **options: Any) -> None:
     """
     from rulekit.tools.testing import check
 
-    click.echo(check(paths, **options))
+    _show(check(paths, **options))
 
 
 @rules.command()
@@ -131,7 +131,7 @@ def score(**options: Any) -> None:
     for row in rows:
         precision = f"{row.precision:.1%}" if row.found else "-"
         shares = f"{precision:>11}{row.recall:8.1%}{row.unique_recall:15.1%}"
-        click.echo(f"{row.rule:{width}}{row.found:7}{row.right:7}{shares}")
+        _show(f"{row.rule:{width}}{row.found:7}{row.right:7}{shares}")
 
 
 @rules.command()
@@ -156,7 +156,7 @@ def cache(clear: bool) -> None:
     \b
     rulekit rules cache --clear
     """
-    from rulekit.tools.cache import cache_folder, clear_cache, open_cache
+    from rulekit.parses.cache import cache_folder, clear_cache, open_cache
 
     if clear:
         click.echo(f"Cleared {clear_cache() / 2**20:,.1f} MB.")

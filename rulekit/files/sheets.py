@@ -3,9 +3,11 @@
 import codecs
 import datetime as dt
 import re
+import shutil
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -47,13 +49,17 @@ def write_sheets(sheets: Mapping[str, Sheet], stream: BinaryIO, most: int = SHEE
 
     with TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        book = xlsxwriter.Workbook(stream, options)
+        # A ZIP file is written with seeks, which neither a pipe nor a file opened with >> obeys.
+        packed = Path(scratch, "book.xlsx")
+        book = xlsxwriter.Workbook(packed, options)
         book.set_properties({"created": dt.datetime(2000, 1, 1)})  # so that bytes repeat
         continued = sum(_fill(book, name, sheet, most) for name, sheet in sheets.items())
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        with packed.open("rb") as whole_book:
+            shutil.copyfileobj(whole_book, stream)
     if len(book.worksheets()) > max(len(sheets), 1):
         warn(f"The rows fill {len(book.worksheets())} sheets.")
     if continued:

@@ -1,38 +1,48 @@
 """Results as a table for a person at a terminal."""
 
-import io
+import codecs
 from collections.abc import Iterable
 from itertools import islice
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, cast
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from rulekit import messages
 from rulekit.files.formats import Writer
-from rulekit.records import Result
+from rulekit.records import Opinion, Result
 
 _COLOURS = {"positive": "green", "negative": "red", "conflict": "yellow"}
-_WIDTHS = {"id": 6, "aspect": 16, "opinion": 16, "polarity": 9, "conf": 4}
+_WIDTHS = {"id": 6, "aspect": 13, "opinion": 14, "polarity": 9, "conf": 4}
 
 
 def printable(text: str) -> Text:
     """Users' text, with no markup read into it and no control character left to act."""
-    return Text("".join(c if c.isprintable() else " " for c in text))
+    return Text(messages.printable(" ".join(text.split())))
 
 
 def _whole(result: Result) -> str:
     return f"no opinion; sentiment {result.sentiment.label}"
 
 
+def _place(column: str | None, result: Result) -> list[str]:
+    return [f"in {column}"] if column and len(result.columns) > 1 else []
+
+
+def _about(opinion: Opinion, result: Result) -> str:
+    parts = [opinion.kind, opinion.topic, "of a rival" * opinion.other]
+    return ", ".join([*filter(None, parts), *_place(opinion.column, result)])
+
+
 def _write(results: Iterable[Result], stream: BinaryIO) -> None:
-    text = io.TextIOWrapper(stream, "utf-8", "replace")
-    console = Console(file=text)
+    console = Console(file=cast("TextIO", codecs.getwriter("utf-8")(stream, "replace")))
     results, first = iter(results), True
     while page := list(islice(results, 100)):
-        table = Table(box=None, show_header=first, pad_edge=False, expand=True)
+        table = Table(box=None, show_header=first, padding=(0, 1, 0, 0), expand=True)
         for name, width in _WIDTHS.items():
             table.add_column(name, width=width, overflow="fold")
+        table.add_column("kind, topic", ratio=1, overflow="fold")
         table.add_column("evidence", ratio=1, overflow="fold")
         for result in page:
             for opinion in result.opinions:
@@ -44,6 +54,7 @@ def _write(results: Iterable[Result], stream: BinaryIO) -> None:
                     ),
                     Text(opinion.polarity, _COLOURS.get(opinion.polarity, "")),
                     f"{opinion.confidence:.2f}",
+                    printable(_about(opinion, result)),
                     printable(", ".join(item.name for item in opinion.evidence)),
                 )
             for comparison in result.comparisons:
@@ -52,16 +63,16 @@ def _write(results: Iterable[Result], stream: BinaryIO) -> None:
                 table.add_row(
                     *map(printable, (result.id, subject, word, comparison.direction)),
                     f"{comparison.confidence:.2f}",
+                    printable(", ".join(["comparison", *_place(comparison.column, result)])),
                     printable(f"compared with {other}" if comparison.object else comparison.type),
                 )
             if not result.opinions:
                 note = result.error or (result.language and f"in language '{result.language}'")
                 table.add_row(
-                    printable(result.id), "-", "-", "", "", printable(note or _whole(result))
+                    printable(result.id), "-", "-", "", "", "", printable(note or _whole(result))
                 )
         console.print(table)
         first = False
-    text.detach()
 
 
 TABLE = Writer(_write)

@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+import rulekit
+from rulekit.messages import logger, warn
+
 
 def test_ids_and_empty_rows_stay_as_typed(cli, write, records):
     done = cli("extract", write("in.csv", "id,text\n1,Great lamp.\n2,\n3,NA\n004,Awful cord.\n"))
@@ -82,3 +85,25 @@ def test_rulekit_toml_holds_settings_and_options_override_it(cli, write, records
     assert "bilstm" in cli("extract", file, "--preset", "default").out
     write("rulekit.toml", 'presets = "rules"')
     assert "unknown setting 'presets': use 'preset'" in cli("extract", file, status=1).err
+
+
+def test_messages_spell_out_the_escape_codes_of_a_file(write, caplog):
+    file = write("in.csv", "text,\x1b]0;title\x07\x9b2J\nGreat lamp.,1\n")
+    with pytest.raises(rulekit.RulekitError) as raised:
+        list(rulekit.read_reviews(file, keep="stars"))
+    assert "\\x1b]0;title\\x07\\x9b2J" in str(raised.value)
+    logger.addHandler(caplog.handler)
+    warn("id %s: می\u200cشود", "\x1b[2J\r\u202e")
+    logger.removeHandler(caplog.handler)
+    assert caplog.messages[-1] == "id \\x1b[2J\\r\\u202e: می\u200cشود"
+
+
+def test_arguments_are_not_expanded_on_windows(write, tmp_path, records):
+    write("in.csv", "text,stars\nGreat lamp.,5\n")
+    as_windows = (
+        "import os, types, click.core; from rulekit.cli.main import main; "
+        "click.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'}); main()"
+    )
+    command = [sys.executable, "-c", as_windows, *"extract *.csv --keep * --preset rules".split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert records(done.stdout)[0]["fields"] == {"stars": "5"}
