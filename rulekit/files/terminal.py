@@ -14,7 +14,7 @@ from rulekit.files.formats import Writer
 from rulekit.records import Opinion, Result
 
 _COLOURS = {"positive": "green", "negative": "red", "conflict": "yellow"}
-_WIDTHS = {"id": 6, "aspect": 13, "opinion": 14, "polarity": 9, "conf": 4}
+_WIDTHS = {"id": 6, "aspect": 16, "opinion": 16, "polarity": 9, "conf": 4}
 
 
 def printable(text: str) -> Text:
@@ -30,9 +30,11 @@ def _place(column: str | None, result: Result) -> list[str]:
     return [f"in {column}"] if column and len(result.columns) > 1 else []
 
 
-def _about(opinion: Opinion, result: Result) -> str:
+def _about(opinion: Opinion, result: Result) -> Text:
     parts = [opinion.kind, opinion.topic, "of a rival" * opinion.other]
-    return ", ".join([*filter(None, parts), *_place(opinion.column, result)])
+    about = printable(", ".join([*filter(None, parts), *_place(opinion.column, result)]))
+    evidence = printable(", ".join(item.name for item in opinion.evidence))
+    return about.append(f"; {evidence.plain}", "dim")
 
 
 def _write(results: Iterable[Result], stream: BinaryIO) -> None:
@@ -42,8 +44,7 @@ def _write(results: Iterable[Result], stream: BinaryIO) -> None:
         table = Table(box=None, show_header=first, padding=(0, 1, 0, 0), expand=True)
         for name, width in _WIDTHS.items():
             table.add_column(name, width=width, overflow="fold")
-        table.add_column("kind, topic", ratio=1, overflow="fold")
-        table.add_column("evidence", ratio=1, overflow="fold")
+        table.add_column("kind, topic, evidence", ratio=1, overflow="fold")
         for result in page:
             for opinion in result.opinions:
                 table.add_row(
@@ -54,22 +55,21 @@ def _write(results: Iterable[Result], stream: BinaryIO) -> None:
                     ),
                     Text(opinion.polarity, _COLOURS.get(opinion.polarity, "")),
                     f"{opinion.confidence:.2f}",
-                    printable(_about(opinion, result)),
-                    printable(", ".join(item.name for item in opinion.evidence)),
+                    _about(opinion, result),
                 )
             for comparison in result.comparisons:
                 spans = (comparison.subject, comparison.comparing_word, comparison.object)
                 subject, word, other = (span.text if span else "-" for span in spans)
+                kind = f"compared with {other}" if comparison.object else comparison.type
                 table.add_row(
                     *map(printable, (result.id, subject, word, comparison.direction)),
                     f"{comparison.confidence:.2f}",
-                    printable(", ".join(["comparison", *_place(comparison.column, result)])),
-                    printable(f"compared with {other}" if comparison.object else comparison.type),
+                    printable(", ".join([kind, *_place(comparison.column, result)])),
                 )
             if not result.opinions:
                 note = result.error or (result.language and f"in language '{result.language}'")
                 table.add_row(
-                    printable(result.id), "-", "-", "", "", "", printable(note or _whole(result))
+                    printable(result.id), "-", "-", "", "", printable(note or _whole(result))
                 )
         console.print(table)
         first = False
