@@ -1,5 +1,6 @@
 """The encoder under a task's heads: fine-tuned, or served as it ships."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
@@ -77,6 +78,8 @@ class TunedEncoder(PieceEncoder):
         from transformers import AutoModel, AutoTokenizer, logging  # slow, and often not needed
 
         logging.disable_progress_bar()
+        # Or transformers asks a service of the hub to convert a model that has no safetensors.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         try:
             self.body = AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
             self.pieces = Pieces(AutoTokenizer.from_pretrained(name).backend_tokenizer)
