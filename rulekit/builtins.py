@@ -23,20 +23,32 @@ def rulekit_parsers() -> dict[str, Callable[[Context], Parser]]:
 @hookimpl
 def rulekit_stages(context: Context) -> list[Stage]:
     from rulekit.encoding.stage import EncoderStage
-    from rulekit.engine.stage import RuleStage
-    from rulekit.opinions.fusion import FusionStage
-    from rulekit.opinions.phrases import PhraseStage
+    from rulekit.opinions.candidates import RuleStage
+    from rulekit.opinions.polarity import PolarityStage
+    from rulekit.opinions.scope import ScopeStage
+    from rulekit.opinions.selection import SelectionStage
 
     by_encoder = {model.encoder: model for model in context.models if model.encoder}
     stages: list[Stage] = [EncoderStage(context, model) for model in by_encoder.values()]
-    if context.settings.preset != "learned" and (context.wants_rules or not context.splitter):
-        stages += [RuleStage(context), PhraseStage(context)]
-    return [*stages, FusionStage(context)]
+    if context.wants_rules or not context.splitter:
+        stages.append(ScopeStage(context))
+        if context.settings.preset != "learned":
+            stages.append(RuleStage(context))
+    return [*stages, PolarityStage(context), SelectionStage(context)]
 
 
 @hookimpl
-def rulekit_predicates() -> dict[str, Predicate]:
+def rulekit_predicates(context: Context) -> dict[str, Predicate]:
+    from rulekit.engine.view import View
+    from rulekit.graph import Graph, Span
+    from rulekit.opinions.reading.negation import Negation, is_presupposed
+
+    def negated(graph: Graph, word: int) -> bool:
+        return bool(Negation(View(graph, context.lexicons)).denials(Span(word, word + 1, word)))
+
     return {
+        "negated": negated,
+        "presupposed": is_presupposed,
         "first": lambda graph, word: word == graph.sentence_of[word].start,
         "comparative": lambda graph, word: graph.degree(word) == "Cmp",
         "superlative": lambda graph, word: graph.degree(word) == "Sup",

@@ -47,7 +47,7 @@ def rulekit_rule_packs(lang: str) -> Iterable[Path]:
 
 
 @hookspec
-def rulekit_predicates() -> Mapping[str, Predicate]:
+def rulekit_predicates(context: Context) -> Mapping[str, Predicate]:
     """Tests written in Python, which a rule calls as ``[name()]``."""
 
 

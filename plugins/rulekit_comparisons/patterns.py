@@ -61,7 +61,7 @@ class Patterns:
         folder = model_folder / FOLDER
         self._lexicons = Lexicons(read_lexicons(folder, BUNDLED) if folder.exists() else ())
         rules = read_rules(folder, own=False) if folder.exists() else []
-        self._engine = Engine(rules, context.plugins.named("predicates"))
+        self._engine = Engine(rules, context.predicates)
 
     def match(self, graph: Graph) -> dict[range, Matched]:
         """The findings of each sentence."""

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from rulekit.engine.view import View
 from rulekit.graph import Direction, Evidence, Relation, Span
-from rulekit.opinions.scope import Scope
+from rulekit.opinions.layers import SCOPE
+from rulekit.opinions.reading.negation import Negation, modifiers
 from rulekit_comparisons.signs import is_specific, sign_of, spending
 
 _SIGNS: dict[Direction | None, int] = {"better": 1, "worse": -1}
+NOT_CLAIMED = (SCOPE["unasserted"], SCOPE["wished"])
+"""The marks that leave a comparison without a winner. A modal alone does not."""
 _UNASSERTED = Evidence("rule", "scope.unasserted")
 _GRAMMAR = ("negators", "comparing_degree_words", "multiplier_words")
 
@@ -35,27 +38,25 @@ class Reading(NamedTuple):
 
 
 def read(view: View, relation: Relation) -> Reading:
-    graph, scope, word = view.graph, Scope(view), relation.word
+    graph, terms, word = view.graph, view.terms, relation.word
     inside = range(word.start, word.stop)
     # The head of a tagged phrase may be its degree word, its negator or the verb before it.
-    content = [w for w in inside if not any(scope.has(name, w) for name in _GRAMMAR)]
+    content = [w for w in inside if not any(w in terms[name] for name in _GRAMMAR)]
     content = [w for w in content if graph.upos[w] not in ("NUM", "SYM")]
     graded = [w for w in content if graph.upos[w] in ("ADJ", "ADV") and _is_graded(view, w)]
     head = graded[-1] if graded else word.head if word.head in content else (content or inside)[-1]
-    negators = {span.head for span in scope.negators(Span(head, head + 1, head))}
-    negators |= {w for w in inside if scope.has("negators", w)}
-    negators = {w for w in negators if not scope.has("lessening_words", w)}
+    negators = {span.head for span in Negation(view).negators(Span(head, head + 1, head))}
+    negators |= {w for w in inside if w in terms["negators"]}
+    negators = {w for w in negators if w not in terms["lessening_words"]}
     negated = len(negators) % 2 == 1
     multiple = _multiple(view, range(min(word.start, head - 2), head + 1))
-    degrees = [*inside, *scope.modifiers(head, "lessening_words")]
+    degrees = [*inside, *modifiers(view, head, "lessening_words")]
     # "Not half as good" is less good, and no double denial.
-    lessened = any(scope.has("lessening_words", w) for w in degrees) or (
-        multiple < 0 and not negated
-    )
+    lessened = any(w in terms["lessening_words"] for w in degrees) or (multiple < 0 and not negated)
     level = graph.relation(head) != "amod" and any(
-        scope.has("tie_negators", w) and (w in word or graph.head[w] in word) for w in negators
+        w in terms["tie_negators"] and (w in word or graph.head[w] in word) for w in negators
     )
-    prior = sign_of(view, relation, head, bare=not content or scope.has("amount_words", head))
+    prior = sign_of(view, relation, head, bare=not content or head in terms["amount_words"])
     valence = prior.valence if prior else 0
     firm = bool(prior and (prior.own or is_specific(prior)))
     grammar = negated, lessened, bool(multiple), level and bool(graph.degree(head))
@@ -97,6 +98,7 @@ def as_asserted(view: View, relation: Relation) -> Relation:
     """A comparison that is only asked about, supposed or hoped for has no winner."""
     head = relation.word.head
     # "Needs more care than" states a fact, though "needs" mostly frames a wish.
-    if relation.direction not in _SIGNS or Scope(view).is_claimed(head) or spending(view, head):
+    claimed = not any(head in view.covered[layer] for layer in NOT_CLAIMED)
+    if relation.direction not in _SIGNS or claimed or spending(view, head):
         return relation
     return replace(relation, direction="different", evidence=(_UNASSERTED, *relation.evidence))

@@ -11,7 +11,7 @@ from rulekit.models import Model
 from rulekit.opinions.layers import COMPARISONS, NEVER_COMPARING, NOT_COMPARING, RULE_RELATIONS
 from rulekit.pipeline.parts import SYNTAX, WORDS
 from rulekit_comparisons.phrases import whole_relations
-from rulekit_comparisons.preference import as_asserted, directed, read
+from rulekit_comparisons.preference import NOT_CLAIMED, as_asserted, directed, read
 
 MINED = "comparatives.relations"
 _RULE_ALONE = 0.5
@@ -48,7 +48,7 @@ class ComparisonStage(Stage):
     """Weighs rules against the miner. The user's rules and vetoes outrank both."""
 
     name = "comparisons"
-    uses = frozenset({MINED, RULE_RELATIONS, NOT_COMPARING, NEVER_COMPARING})
+    uses = frozenset({MINED, RULE_RELATIONS, NOT_COMPARING, NEVER_COMPARING, *NOT_CLAIMED})
     provides = frozenset({COMPARISONS})
 
     def __init__(self, context: Context) -> None:

@@ -1,4 +1,4 @@
-"""Polarity from lexicons: VADER's words and heuristics, with scope read off the tree."""
+"""VADER's word lists, its heuristics of emphasis, and the sentiment of a review."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ def rulekit_lexicons(lang: str) -> list[Source]:
 
 @hookimpl
 def rulekit_stages(context: Context) -> list[Stage]:
-    from rulekit_vader.stages import PolarityStage, SentimentStage
+    from rulekit_vader.sentiment import SentimentStage
+    from rulekit_vader.strength import StrengthStage
 
-    return [PolarityStage(context), SentimentStage(context)]
+    return [StrengthStage(context), SentimentStage(context)]

@@ -51,7 +51,11 @@ def test(paths: tuple[Path, ...], **options: Any) -> None:
     failed = [outcome for outcome in outcomes if not outcome.passed]
     for outcome in failed:
         _show(f"FAILED {outcome}\n")
-    click.echo(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed")
+    disagreements = list(filter(None, (outcome.disagreement for outcome in outcomes)))
+    for disagreement in disagreements:
+        _show(f"PASSED, but the default run disagrees: {disagreement}\n")
+    apart = f"; the default run disagrees with {len(disagreements)}" * bool(disagreements)
+    click.echo(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed{apart}")
     if failed:
         raise SystemExit(1)
 

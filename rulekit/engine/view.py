@@ -32,9 +32,7 @@ class View:
         columns = self.columns = _Memo(lambda name: _column(graph, name))
         self.index = _Memo(lambda name: _index(columns[name]))
         self.terms: dict[str, dict[int, Found]] = lexicons.found_in(graph)
-        self.covered: dict[str, set[int]] = _Memo(
-            lambda layer: {w for s in graph.spans.get(layer, ()) for w in range(s.start, s.stop)}
-        )
+        self.covered: dict[str, set[int]] = _Memo(lambda layer: _covered(graph, layer))
 
     def spend(self, steps: int) -> None:
         """Count work against the budget of the pattern that is being matched."""
@@ -62,6 +60,12 @@ def _column(graph: Graph, name: str) -> Sequence[Any]:
         for feats in set(graph.feats)
     }
     return [values[feats] for feats in graph.feats]
+
+
+def _covered(graph: Graph, layer: str) -> set[int]:
+    """The words in a layer of spans or marks. A mark that holds for one aspect lies on that."""
+    marked = {m.opinion if m.aspect is None else m.aspect for m in graph.marks.get(layer, ())}
+    return marked.union(*(range(span.start, span.stop) for span in graph.spans.get(layer, ())))
 
 
 def _index(column: Sequence[str]) -> dict[str, list[int]]:

@@ -1,4 +1,4 @@
-"""A graph with all its layers as a networkx graph."""
+"""A graph with its scores, marks, spans, links and relations as a networkx graph."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from typing import Any
 
 import networkx as nx
 
+from rulekit.graph.findings import Finding
 from rulekit.graph.layers import ROLES, Span
 from rulekit.graph.model import COLUMNS, ROOT, Graph
 
@@ -25,6 +26,9 @@ def to_networkx(graph: Graph) -> nx.MultiDiGraph:
             fields |= {name: float(layer.values[word]) for name, layer in graph.scores.items()}
             fields |= {name: layer.values[word] for name, layer in graph.vectors.items()}
             result.add_node(word, kind="word", sentence=number, **fields)
+    for layer, marks in graph.marks.items():
+        for mark in marks:
+            result.nodes[mark.opinion][layer] = mark.evidence.name
     for word, head in enumerate(graph.head):
         if head != ROOT:
             result.add_edge(head, word, kind="dependency", deprel=graph.deprel[word])
@@ -51,6 +55,7 @@ def to_networkx(graph: Graph) -> nx.MultiDiGraph:
                 score=link.score,
                 confidence=link.confidence,
                 evidence=link.evidence,
+                status=link.status if isinstance(link, Finding) else None,
             )
     for layer, relations in graph.relations.items():
         for relation in relations:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -19,6 +20,14 @@ COMPARISON_TYPES: tuple[ComparisonType, ...] = ("equative", "non-equative", "sup
 Direction = Literal["better", "worse", "equal", "different"]
 DIRECTIONS: tuple[Direction, ...] = ("better", "worse", "equal", "different")
 ROLES = ("subject", "object", "feature")
+
+
+class Authority(IntEnum):
+    """Whose word an annotation is. Models and plugins rank with the bundled rules."""
+
+    BUNDLED = 0
+    USER_ENTRY = 1
+    USER_RULE = 2
 
 
 class Evidence(NamedTuple):
@@ -64,11 +73,12 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """An aspect tied to an opinion. Either end may be missing, but not both.
+    """A candidate: an aspect tied to an opinion. Either end may be missing, but not both.
 
     ``score`` is the signed strength, from -1 to 1, and ``confidence`` is the chance that the
     link is right. A ``binding`` link comes from the user's own rule or lexicon entry, and no
-    model overrules it. ``other`` marks a link that is about a rival.
+    model overrules it; ``by_entry`` says that it is the entry. ``other`` marks a link that is about
+    a rival. A link has no ``polarity``, ``kind`` or ``topic`` if its source has no view on that.
     """
 
     aspect: Span | None
@@ -82,6 +92,13 @@ class Link:
     kind: Kind | None = None
     topic: str | None = None
     other: bool = False
+    by_entry: bool = False
+
+    @property
+    def authority(self) -> Authority:
+        if not self.binding:
+            return Authority.BUNDLED
+        return Authority.USER_ENTRY if self.by_entry else Authority.USER_RULE
 
     def heads(self) -> tuple[int, int]:
         """The head words of the aspect and the opinion, with -1 for a missing one."""

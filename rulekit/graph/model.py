@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rulekit.graph.findings import Mark, Ruling, Verdict, Veto
 from rulekit.graph.layers import Evidence, Label, Link, Ratings, Relation, Scores, Span, Vectors
 
 if TYPE_CHECKING:
@@ -18,7 +19,19 @@ ROOT = -1
 """The ``head`` of a word that has none."""
 
 COLUMNS = ("form", "start", "end", "lemma", "upos", "xpos", "feats", "head", "deprel")
-LAYER_KINDS = ("scores", "vectors", "spans", "links", "relations", "labels", "ratings")
+LAYER_KINDS = (
+    "scores",
+    "vectors",
+    "spans",
+    "links",
+    "relations",
+    "labels",
+    "ratings",
+    "marks",
+    "vetoes",
+    "rulings",
+    "verdicts",
+)
 
 
 def fold(text: str) -> str:
@@ -76,6 +89,10 @@ class Graph:
     relations: dict[str, list[Relation]] = field(default_factory=dict)
     labels: dict[str, Label] = field(default_factory=dict)
     ratings: dict[str, Ratings] = field(default_factory=dict)
+    marks: dict[str, list[Mark]] = field(default_factory=dict)
+    vetoes: dict[str, list[Veto]] = field(default_factory=dict)
+    rulings: dict[str, list[Ruling]] = field(default_factory=dict)
+    verdicts: dict[str, list[Verdict]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.form)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulekit.engine.propagation import Term, barred_words, lessons
-from rulekit.engine.stage import RuleStage
 from rulekit.engine.view import View
 from rulekit.graph import Graph, Span
+from rulekit.opinions.candidates import RuleStage
 from rulekit.opinions.layers import OPINIONS
 from rulekit.opinions.phrases import aspect_phrase
-from rulekit.opinions.scope import Scope
+from rulekit.opinions.reading.negation import Negation
 from rulekit.pipeline.pipeline import Pipeline
 
 _LONGEST_EXAMPLE = 200
@@ -143,7 +143,7 @@ def _has(view: View, word: int, lexicon: str) -> bool:
 
 
 def _sign(view: View, word: int) -> int:
-    return -1 if len(Scope(view).negators(Span(word, word + 1, word))) % 2 else 1
+    return -1 if len(Negation(view).negators(Span(word, word + 1, word))) % 2 else 1
 
 
 def _example(graph: Graph, word: int) -> tuple[int, str]:

@@ -7,8 +7,8 @@ STANDARD = frozenset(
 """The lexicons that rules may name in any language, even one that has no file for them."""
 
 SCOPE_CUES = frozenset(
-    """concession_markers condition_markers emphatic_denial_markers enough_words exception_markers
-    hoping_words lessening_words only_words welcoming_adjectives wishful_modals
+    """comparative_markers concession_markers condition_markers emphatic_denial_markers enough_words
+    exception_markers hoping_words lessening_words only_words welcoming_adjectives wishful_modals
     wishing_verbs""".split()
 )
 """The lexicons that the universal scope rules name. A language may lack these too."""

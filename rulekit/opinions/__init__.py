@@ -1,1 +1,1 @@
-"""From matches and scores to the opinions of a review: phrases, fusion, selection."""
+"""From candidates to findings: scope, then polarity, then selection."""

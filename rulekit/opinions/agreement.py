@@ -1,27 +1,47 @@
-"""Making opinions agree with comparisons, so that the loser is not credited with the praise."""
-
-from dataclasses import replace
+"""Which side of a comparison a claim is on, so that the loser is not credited with the praise."""
 
 from rulekit.engine.view import View
-from rulekit.graph import Evidence, Link, Relation, Span
+from rulekit.graph import Claim, Relation, Span, Verdict
 from rulekit.lexicon import Lexicons
 from rulekit.lexicon.entries import normalise
 from rulekit.opinions.layers import COMPARISONS
-from rulekit.opinions.priors import USUAL_SCORE
 
-_EVIDENCE = Evidence("rule", "comparison")
 _REACH = 4
 
 
-def agreeing(view: View, opinions: list[Link]) -> list[Link]:
-    """Give an opinion on a comparison's words, or a compared thing with none, its side's sign."""
-    ranked: dict[int, list[Relation]] = {}
-    for relation in view.graph.relations.get(COMPARISONS, ()):
-        if relation.direction in ("better", "worse") and _is_plain(view, relation):
-            for span in filter(None, (relation.word, *relation.roles())):
-                for word in range(span.start, span.stop):
-                    ranked.setdefault(word, []).append(relation)
-    return [_agreed(view, link, ranked) for link in opinions] if ranked else opinions
+class Sides:
+    """The comparisons of one graph that have a winner."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._ranked: dict[int, list[Relation]] = {}
+        for relation in view.graph.relations.get(COMPARISONS, ()):
+            if relation.direction in ("better", "worse") and _is_plain(view, relation):
+                for span in filter(None, (relation.word, *relation.roles())):
+                    for word in range(span.start, span.stop):
+                        self._ranked.setdefault(word, []).append(relation)
+
+    def sign(self, verdict: Verdict) -> int:
+        """1 for the winner's side, -1 for the loser's, or 0.
+
+        It holds for an opinion on a comparison's words, and for a compared thing with no opinion.
+        What has no polarity so far gets none here.
+        """
+        claim = verdict.claim
+        said = claim.opinion or claim.aspect
+        judged = verdict.basis in ("lexicons", "scorer")
+        if not (said and judged and (claim.opinion or verdict.polarity != "neutral")):
+            return 0
+        relations = [r for r in self._ranked.get(said.head, ()) if _speaks_of(claim, r)]
+        if not relations:
+            return 0
+        aspect = claim.aspect
+        relation = max(relations, key=lambda r: sum(_names(aspect, role) for role in r.roles()))
+        # In "my old one had better suction than this", a feature is the reviewed product's.
+        of_object = _names(aspect, relation.object) or (
+            not _names(aspect, relation.subject) and _is_reversed(self._view, relation)
+        )
+        return 1 if (relation.direction == "better") != of_object else -1
 
 
 def rival_words(view: View) -> set[int]:
@@ -56,31 +76,10 @@ def is_rival(text: str, start: int, ruled: bool, lexicons: Lexicons) -> bool:
     return ruled or not standards.terms() or any(normalise(w) in standards for w in before)
 
 
-def _agreed(view: View, link: Link, ranked: dict[int, list[Relation]]) -> Link:
-    said = link.opinion or link.aspect
-    relations = [r for r in ranked.get(said.head, ()) if _speaks_of(link, r)] if said else []
-    if link.binding or not relations or (not link.opinion and link.polarity == "neutral"):
-        return link
-    relation = max(relations, key=lambda r: sum(_names(link.aspect, role) for role in r.roles()))
-    # In "my old one had better suction than this", a feature is the reviewed product's.
-    of_object = _names(link.aspect, relation.object) or (
-        not _names(link.aspect, relation.subject) and _is_reversed(view, relation)
-    )
-    sign = 1 if (relation.direction == "better") != of_object else -1
-    if link.score * sign > 0:
-        return link
-    return replace(
-        link,
-        polarity="positive" if sign > 0 else "negative",
-        score=sign * (abs(link.score) or USUAL_SCORE),
-        evidence=(_EVIDENCE, *link.evidence),
-    )
-
-
-def _speaks_of(link: Link, relation: Relation) -> bool:
-    if link.opinion is None:
+def _speaks_of(claim: Claim, relation: Relation) -> bool:
+    if claim.opinion is None:
         return relation.type != "superlative"
-    return any(span and link.opinion.head in span for span in (relation.word, relation.feature))
+    return any(span and claim.opinion.head in span for span in (relation.word, relation.feature))
 
 
 def _names(aspect: Span | None, role: Span | None) -> bool:

@@ -13,12 +13,14 @@ from rulekit.errors import RulekitError
 from rulekit.evaluation.matching import as_gold, overlapping, touch
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Gold, Labelled, read_gold
-from rulekit.graph import Graph, Link
+from rulekit.graph import Claim, Graph, Verdict
 from rulekit.messages import say
 from rulekit.models import Model
-from rulekit.opinions.findings import RULES, Finding, polarity_features, trust_features
-from rulekit.opinions.fusion import FusionStage
-from rulekit.opinions.layers import OPINIONS
+from rulekit.opinions.features import RULES, polarity_features, trust_features, with_rivals
+from rulekit.opinions.gathering import source_of
+from rulekit.opinions.layers import OPINIONS, VERDICTS
+from rulekit.opinions.polarity import PolarityStage
+from rulekit.opinions.selection import SelectionStage, bar_to, finding_of
 from rulekit.opinions.weights import FILE, Table, Weights, chance
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.parts import SYNTAX, WORDS, Context
@@ -74,23 +76,26 @@ class _Fit:
     def __init__(
         self, pipeline: Pipeline, reviews: Sequence[Labelled], inputs: list[Review], prior: Weights
     ) -> None:
-        self._fusion = pipeline.stage(FusionStage)
+        self._polarity = pipeline.stage(PolarityStage)
+        self._selection = pipeline.stage(SelectionStage)
         results = pipeline.pipe(inputs)
         graphs = [(r, result.graph) for r, result in zip(reviews, results, strict=True)]
         parsed = [(r, graph) for r, graph in graphs if graph is not None]
         self._paired = [row for row in parsed if row[0].has_opinions] or parsed
         self._named = [row for row in parsed if not row[0].has_opinions] or parsed
-        sources = [layer.partition(".")[0] for layer in self._fusion.layers]
+        sources = list(map(source_of, self._polarity.layers))
         stated = {f"{source} confidence": 1.0 for source in sources if source != RULES}
         trust = {kind: stated | prior.trust.get(kind, {}) for kind in ("pair", "opinion", "aspect")}
         self._weights = Weights(sources, trust, dict(prior.thresholds), dict(prior.polarity))
-        self._fusion.weights = self._weights
+        self._polarity.weights = self._selection.weights = self._weights
+        self._graphs = [graph for _, graph in parsed]
         self._keep_all = sources == [RULES]
 
     def weights(self) -> Weights:
         """Fit each part on what the parts before it leave."""
         weights = self._weights
         weights.polarity.update(_logistic(self._polarity_samples(), weights.polarity))
+        self._polarity.run(self._graphs)
         for kind in ("pair", "opinion", "aspect"):
             rows = self._named if kind == "aspect" else self._paired
             if kind != "opinion" or rows[0][0].has_opinions:
@@ -99,24 +104,27 @@ class _Fit:
             weights.thresholds.update(dict.fromkeys(weights.trust, 0.0))
         return weights
 
-    def _found(self, graph: Graph) -> list[tuple[Finding, Link, Gold]]:
-        weighed = self._fusion.weigh(graph)
-        return [(finding, link, as_gold(Opinion.of(graph, link))) for finding, link in weighed]
+    def _found(self, graph: Graph) -> list[tuple[Verdict, list[Claim], Gold]]:
+        """The verdicts that nothing rules out, each with its rivals and as a label."""
+        return [
+            (verdict, rivals, as_gold(Opinion.of(graph, finding_of(verdict, 0))))
+            for verdict, rivals in with_rivals(graph.verdicts[VERDICTS])
+            if not bar_to(verdict)
+        ]
 
     def _polarity_samples(self) -> list[Sample]:
         samples = []
         for review, graph in self._paired:
-            for finding, _, found in self._found(graph):
-                reading, judged = finding.reading, finding.judged()
+            for verdict, _, found in self._found(graph):
+                reading, judged = verdict.reading, verdict.claim.judged()
                 if reading and judged and reading.polarity not in (None, judged.polarity):
                     for label in review.labels:
                         same = touch(found.aspect, label.aspect) and touch(
                             found.opinion, label.opinion
                         )
                         if same and label.polarity in (reading.polarity, judged.polarity):
-                            samples.append(
-                                (polarity_features(finding), label.polarity == reading.polarity)
-                            )
+                            features = polarity_features(verdict.claim, reading)
+                            samples.append((features, label.polarity == reading.polarity))
         return samples
 
     def _fit(self, kind: str, rows: list[tuple[Labelled, Graph]]) -> None:
@@ -126,19 +134,27 @@ class _Fit:
         for review, graph in rows:
             found = self._found(graph)
             least = 0 if self._keep_all else weights.thresholds.get("pair", 0.5)
-            pairs = [g for f, link, g in found if f.kind == "pair" and link.confidence >= least]
+            pairs = [
+                gold
+                for verdict, rivals, gold in found
+                if verdict.claim.shape == "pair"
+                and self._selection.confidence(graph, verdict, rivals) >= least
+            ]
             if kind == "aspect":
                 labelled = {label.aspect for label in review.labels if label.aspect}
                 named = {pair.aspect for pair in pairs}
                 right, counted = right + len(labelled & named), counted + len(labelled) + len(named)
             else:
                 counted += sum(bool(g.aspect) == (kind == "pair") for g in review.labels)
-            for finding, link, gold in found:
+            for verdict, rivals, gold in found:
                 repeats = any(
                     touch(gold.aspect, p.aspect) or touch(gold.opinion, p.opinion) for p in pairs
                 )
-                if finding.kind == kind and not link.binding and (kind == "pair" or not repeats):
-                    samples.append((trust_features(graph, finding), _is_right(gold, review)))
+                claim = verdict.claim
+                if claim.shape == kind and not claim.authority and (kind == "pair" or not repeats):
+                    samples.append(
+                        (trust_features(graph, verdict, rivals), _is_right(gold, review))
+                    )
         weights.trust[kind] = _logistic(samples, weights.trust[kind])
         if len(samples) >= _ENOUGH_FOR_A_THRESHOLD:
             weights.thresholds[kind] = _threshold(weights.trust[kind], samples, right, counted)
@@ -173,7 +189,7 @@ def fit_fusion(
             continue
         settings = replace(context.settings, preset=preset, min_confidence=None)
         pipeline = Pipeline(Context(settings, context.plugins), [OPINIONS])
-        if pipeline.stage(FusionStage).layers:
+        if pipeline.stage(PolarityStage).layers:
             # A preset must be fitted without the scores that it will not have.
             layers = pipeline.context.scored_layers
             inputs = [Review(text, graph=graph, layers=layers) for text, graph in scored]

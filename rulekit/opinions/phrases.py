@@ -1,72 +1,23 @@
 """From the head words that rules name to whole phrases, once for all rules."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from rulekit.engine.view import View
-from rulekit.graph import Graph, Link, Span
-from rulekit.opinions.layers import MATCHES, RULE_CANDIDATES, VETOES
-from rulekit.pipeline.parts import SYNTAX, Context, Stage
+from rulekit.graph import Graph, Span
 
 _NOMINAL = ("NOUN", "PROPN")
 _DESCRIBING = ("opinions", "magnitudes", "general_adjectives")
 
 
-class PhraseStage(Stage):
-    name = "phrases"
-    needs = frozenset({SYNTAX, MATCHES, VETOES})
-    provides = frozenset({RULE_CANDIDATES})
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-
-    def run(self, graphs: Sequence[Graph]) -> None:
-        for graph in graphs:
-            view = View(graph, self._context.lexicons)
-            vetoes = Vetoes(graph)
-            names = view.terms["aspects"].values()
-            in_names = {
-                w for span, _ in names for w in range(span.start, span.stop) if w != span.head
-            }
-            candidates = graph.links[RULE_CANDIDATES] = []
-            for link in graph.links[MATCHES]:
-                # A bundled veto does not touch what a user's own rule emits.
-                if any(veto.binding or not link.binding for veto in vetoes.against(link)):
-                    continue
-                aspect = link.aspect and aspect_phrase(view, link.aspect.head)
-                opinion = link.opinion and opinion_phrase(view, link.opinion.head)
-                if aspect and opinion and aspect.overlaps(opinion):
-                    aspect, opinion = _apart(aspect, opinion, link)
-                # "Hard" is no opinion in "hard drive".
-                if link.binding or not (opinion and opinion.head in in_names):
-                    candidates.append(replace(link, aspect=aspect, opinion=opinion))
-
-
-def _apart(aspect: Span, opinion: Span, heads: Link) -> tuple[Span | None, Span | None]:
-    """Part two phrases that share words."""
-    if opinion.head < aspect.head and aspect.head not in opinion:
-        return replace(aspect, start=opinion.stop), opinion
-    return heads.aspect, heads.opinion
-
-
-class Vetoes:
-    """A layer of links that address findings by their words. A missing end stands for any."""
-
-    def __init__(self, graph: Graph, layer: str = VETOES) -> None:
-        self._by_heads: dict[tuple[int, int], list[Link]] = {}
-        for link in graph.links.get(layer, ()):
-            self._by_heads.setdefault(link.heads(), []).append(link)
-
-    def against(self, link: Link) -> list[Link]:
-        """Those that name a word of each of the link's spans that they address."""
-        if not self._by_heads:
-            return []
-        aspects, opinions = (
-            [-1, *range(s.start, s.stop)] if s else [-1] for s in (link.aspect, link.opinion)
-        )
-        return [
-            found for a in aspects for o in opinions for found in self._by_heads.get((a, o), ())
-        ]
+def phrases(view: View, aspect: int | None, opinion: int | None) -> tuple[Span | None, Span | None]:
+    """The phrases of an aspect's and an opinion's head words, parted where they would overlap."""
+    thing = None if aspect is None else aspect_phrase(view, aspect)
+    said = None if opinion is None else opinion_phrase(view, opinion)
+    if not (thing and said and thing.overlaps(said)):
+        return thing, said
+    if said.head < thing.head and thing.head not in said:
+        return replace(thing, start=said.stop), said
+    return Span(thing.head, thing.head + 1, thing.head), Span(said.head, said.head + 1, said.head)
 
 
 def aspect_phrase(view: View, head: int) -> Span:

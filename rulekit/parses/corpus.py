@@ -16,6 +16,7 @@ from rulekit.batch.identity import digest
 from rulekit.batch.progress import tracked
 from rulekit.files.inputs import Inputs
 from rulekit.graph import ROOT, Evidence, Graph, Scores
+from rulekit.graph.model import LAYER_KINDS
 from rulekit.messages import warn
 from rulekit.parses.cache import Parses
 from rulekit.records import Review
@@ -52,7 +53,8 @@ class Corpus(Graph):
 
     def __init__(self, packed: bytes) -> None:
         self._arrays = np.load(io.BytesIO(packed), allow_pickle=False)
-        self.multiwords, self.vectors, self.spans, self.links, self.labels = {}, {}, {}, {}, {}
+        for name in ("multiwords", *LAYER_KINDS):
+            setattr(self, name, {})
         self.scores = {
             name.partition("/")[2]: Scores(memoryview(self._arrays[name]), Evidence("model", name))
             for name in self._arrays

@@ -14,6 +14,7 @@ from rulekit.models import Model
 
 if TYPE_CHECKING:
     from rulekit.encoding.encoder import Encoder
+    from rulekit.engine.conditions import Predicate
     from rulekit.graph import Graph
     from rulekit.lexicon import Lexicons
     from rulekit.pipeline.plugins import Plugins
@@ -125,6 +126,11 @@ class Context:
 
         own = [source for path in self.settings.lexicon for source in read_lexicons(path)]
         return Lexicons([*self.plugins.lexicons(self.settings.lang), *own])
+
+    @cached_property
+    def predicates(self) -> dict[str, Predicate]:
+        """The tests in Python that rules can call, by name."""
+        return self.plugins.named("predicates", context=self)
 
     @cached_property
     def rules(self) -> list[Rule]:

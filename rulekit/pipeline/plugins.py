@@ -88,11 +88,11 @@ class Plugins:
         """Everything from a hook that gives lists."""
         return [item for items in self.answers(hook, None, **arguments).values() for item in items]
 
-    def named(self, hook: str) -> dict[str, Any]:
+    def named(self, hook: str, **arguments: object) -> dict[str, Any]:
         """Everything from a hook that gives things by name."""
         merged: dict[str, Any] = {}
         owners: dict[str, str] = {}
-        for plugin, things in self.answers(hook).items():
+        for plugin, things in self.answers(hook, None, **arguments).items():
             for name in things:
                 if owners.setdefault(name, plugin) != plugin:
                     raise RulekitError(

@@ -9,16 +9,16 @@ import yaml
 from rulekit.errors import unknown
 from rulekit.files.paths import files_in
 from rulekit.files.text import read_text
-from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, POLARITIES, ROLES, Polarity
+from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, MARKS, POLARITIES, ROLES, MarkName, Polarity
 from rulekit.lexicon.names import current_name
 from rulekit.rules.patterns import Pattern, Place, RuleError
-from rulekit.rules.rule import Action, Compare, Example, Expected, Rule
+from rulekit.rules.rule import Action, Compare, Example, Expected, Marking, Rule
 from rulekit.rules.syntax import parse_pattern
 
 FORMAT = 1
 SUFFIXES = (".yaml", ".yml")
 ACTIONS = ("emit", "veto", "set")
-RULE_KEYS = ("id", "doc", "match", *ACTIONS, "compare", "learn", "tests")
+RULE_KEYS = ("id", "doc", "match", *ACTIONS, "mark", "compare", "learn", "tests")
 WORD = "comparing_word"
 COMPARISON_KEYS = (WORD, *ROLES, "type", "direction")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -72,8 +72,14 @@ class _File:
         actions = tuple(self._action(kind, keys[kind], names) for kind in ACTIONS if kind in keys)
         compare = self._compare(keys["compare"], names) if "compare" in keys else None
         learn = self._mapping(keys["learn"], None) if "learn" in keys else {}
-        if not (actions or learn or compare or not_comparing):
-            raise self._error(node, "a rule needs 'emit', 'veto', 'set', 'compare' or 'learn'")
+        mark = self._mark(keys["mark"], names) if "mark" in keys else None
+        acts = actions or learn or compare or not_comparing
+        if not (acts or mark):
+            wanted = "'emit', 'veto', 'set', 'mark', 'compare' or 'learn'"
+            raise self._error(node, f"a rule needs {wanted}")
+        if acts and mark:
+            advice = f"write a second rule, which can test [in scope.{mark.name}]"
+            raise self._error(keys["mark"], f"a rule with 'mark' does nothing else; {advice}")
         return Rule(
             self._text(keys["id"]),
             self._text(keys["doc"]).strip() if "doc" in keys else "",
@@ -85,7 +91,17 @@ class _File:
             self._own,
             compare,
             not_comparing,
+            mark,
         )
+
+    def _mark(self, node: yaml.Node, names: list[str]) -> Marking:
+        keys = self._mapping(node, ("opinion", "clause", "aspect", "cue", "as"), ("as",))
+        name = cast("MarkName", self._choice(keys.pop("as"), "mark", MARKS))
+        given = {role: self._choice(value, "name", names) for role, value in keys.items()}
+        if ("opinion" in given) == ("clause" in given):
+            raise self._error(node, "'mark' needs either an opinion or a clause")
+        word = given.get("opinion") or given["clause"]
+        return Marking(name, word, "clause" in given, given.get("aspect"), given.get("cue"))
 
     def _compare(self, node: yaml.Node, names: list[str]) -> Compare:
         given = self._comparison(node, names, (WORD,))

@@ -1,10 +1,10 @@
 """A rule: a pattern, what to do where it matches, and its tests."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rulekit.graph import ComparisonType, Direction, Polarity
+from rulekit.graph import ComparisonType, Direction, MarkName, Polarity
 from rulekit.rules.patterns import Pattern, Place, Test
 
 
@@ -16,6 +16,17 @@ class Action:
     aspect: str | None
     opinion: str | None
     polarity: Polarity | None
+
+
+@dataclass(frozen=True)
+class Marking:
+    """The mark for the word with this name, and with ``whole_clause`` for what its clause holds."""
+
+    name: MarkName
+    word: str
+    whole_clause: bool
+    aspect: str | None
+    cue: str | None
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,16 @@ class Rule:
     compare: Compare | None = None
     not_comparing: str | None = None
     """The name of a word that it vetoes as a comparing word."""
+    mark: Marking | None = None
+    """Makes it a scope rule, which does nothing else."""
+
+    @property
+    def family(self) -> str:
+        """The id up to a slash. It names ``scope.wish/verb`` and ``scope.wish/if-only`` at once."""
+        return self.id.partition("/")[0]
+
+    def is_named(self, names: Collection[str]) -> bool:
+        return self.id in names or self.family in names
 
     def tests(self) -> Iterator[Test]:
         """Every test on a word in the pattern."""

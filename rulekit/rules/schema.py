@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, POLARITIES, ROLES
+from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, MARKS, POLARITIES, ROLES
 
 
 def _object(required: list[str], **properties: Any) -> dict[str, Any]:
@@ -32,6 +32,13 @@ def rule_schema() -> dict[str, Any]:
         conllu=_text("A frozen parse, used in place of the parser."),
         expect={"type": "array", "items": finding, "description": "[aspect, opinion, polarity]"},
     )
+    mark = {"oneOf": [{"required": ["opinion"]}, {"required": ["clause"]}]} | _object(
+        ["as"],
+        **roles,
+        clause=_text("The name of a predicate, whose whole clause is marked."),
+        cue=_text("The name of a word that joins the opinion's phrase if it stands before it."),
+        **{"as": {"enum": list(MARKS)}},
+    )
     rule = _object(
         ["id", "match"],
         id=_text("A rule with a bundled rule's id replaces it."),
@@ -41,6 +48,7 @@ def rule_schema() -> dict[str, Any]:
         veto=_object([], **roles, comparing_word=word) | {"minProperties": 1},
         compare=_object(["comparing_word"], **comparison),
         set=_object(["polarity"], **roles, polarity=polarity) | either,
+        mark=mark,
         learn={"type": "object", "additionalProperties": _text("The word to add to this lexicon.")},
         tests={"type": "array", "items": test},
     )

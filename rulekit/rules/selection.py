@@ -17,22 +17,39 @@ def select_rules(context: Context) -> list[Rule]:
     return merge_rules(read_bundled(context), own, context)
 
 
-def read_bundled(context: Context) -> list[Rule]:
-    """The rules of the plugins' packs, unless the settings leave them out."""
-    settings = context.settings
-    packs = [] if settings.only_rules else context.plugins.gather("rule_packs", lang=settings.lang)
+def read_packs(context: Context) -> list[Rule]:
+    """The rules of the plugins' packs."""
+    packs = context.plugins.gather("rule_packs", lang=context.settings.lang)
     return [rule for pack in packs for rule in read_rules(pack, own=False)]
 
 
+def read_bundled(context: Context) -> list[Rule]:
+    """The packs' rules. ``only_rules`` leaves just the scope rules, which find nothing."""
+    return [rule for rule in read_packs(context) if rule.mark or not context.settings.only_rules]
+
+
+def joined(bundled: Iterable[Rule], own: Iterable[Rule]) -> list[Rule]:
+    """The user's rules beside the bundled ones, or in the place of those that their ids name."""
+    mine = _by_id(own)
+    kept = {name: rule for name, rule in _by_id(bundled).items() if rule.family not in mine}
+    return list((kept | mine).values())
+
+
 def merge_rules(bundled: Iterable[Rule], own: Iterable[Rule], context: Context) -> list[Rule]:
-    """The user's rules beside the bundled ones, or in their place where ids are the same."""
-    settings = context.settings
-    rules = _by_id(bundled) | _by_id(own)
-    for name in settings.disable_rule:
-        if name not in rules:
-            raise RulekitError(f"--disable-rule: {unknown('rule', name, rules)}")
-    check_rules(list(rules.values()), context)
-    return [rule for name, rule in rules.items() if name not in settings.disable_rule]
+    """The joined rules, checked, and without those that the settings disable."""
+    rules, disabled = joined(bundled, own), context.settings.disable_rule
+    for name in disabled:
+        named(rules, name, "--disable-rule: ")
+    check_rules(rules, context)
+    return [rule for rule in rules if not rule.is_named(disabled)]
+
+
+def named(rules: Collection[Rule], name: str, option: str = "") -> list[Rule]:
+    """The rule with this id, or the rules of this family."""
+    if found := [rule for rule in rules if rule.is_named([name])]:
+        return found
+    known = {name for rule in rules for name in (rule.id, rule.family)}
+    raise RulekitError(option + unknown("rule", name, known))
 
 
 def _by_id(rules: Iterable[Rule]) -> dict[str, Rule]:
@@ -49,6 +66,10 @@ def check_rules(rules: Sequence[Rule], context: Context) -> None:
     for rule in rules:
         for clause in rule.pattern:
             check_clause(clause, context, growing)
+        for test in rule.tests() if rule.mark else ():
+            if test.kind == "span" and test.subject.startswith(("scope.", "rules.")):
+                reason = f"scope rules run first and all at once, so none can test {test.subject}"
+                raise RuleError(test.place, reason)
 
 
 def check_clause(clause: Clause, context: Context, growing: Collection[str] = ()) -> None:
@@ -56,7 +77,7 @@ def check_clause(clause: Clause, context: Context, growing: Collection[str] = ()
     lexicons = context.lexicons.names() | {*STANDARD, *SCOPE_CUES, *growing}
     for test in clause.tests():
         if test.kind == "predicate":
-            if test.subject not in (predicates := context.plugins.named("predicates")):
+            if test.subject not in (predicates := context.predicates):
                 raise RuleError(test.place, unknown("predicate", test.subject, predicates))
         elif test.kind in ("lexicon", "listed"):
             name = test.values[0]

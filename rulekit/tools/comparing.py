@@ -10,8 +10,8 @@ from rulekit.errors import RulekitError
 from rulekit.evaluation.matching import as_gold, is_right
 from rulekit.files.inputs import Inputs, Paths, as_paths, read_options
 from rulekit.gold import read_gold
-from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import OPINIONS
+from rulekit.opinions.selection import standing
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.batches import batches
 from rulekit.pipeline.loading import make_context
@@ -110,7 +110,7 @@ def score(gold: Paths, *, workers: int | None = None, **settings: Any) -> list[R
         labelled, tracked(pipeline.pipe(parsed), labelled, "scoring"), strict=True
     ):
         finders: dict[object, set[str]] = {}
-        for _, link in pipeline.stage(FusionStage).weigh(result.graph) if result.graph else ():
+        for link in standing(result.graph) if result.graph else ():
             said = as_gold(Opinion.of(result.graph, link))  # type: ignore[arg-type]
             if said.aspect is None and not review.has_opinions:
                 continue

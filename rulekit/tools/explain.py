@@ -1,25 +1,52 @@
 """``rules explain``: what the rules make of one text, and why."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 from rulekit.engine.misses import Binding, Diagnosis, Miss
 from rulekit.engine.propagation import Match, barred_words, lessons
-from rulekit.engine.stage import RuleStage
 from rulekit.engine.view import View
-from rulekit.errors import RulekitError, unknown
-from rulekit.graph import Evidence, Graph, Link, Span
+from rulekit.errors import RulekitError
+from rulekit.graph import Basis, Evidence, Finding, Graph, Status
 from rulekit.graph.drawing import draw
-from rulekit.opinions.fusion import FusionStage
-from rulekit.opinions.layers import COMPARISONS, OPINIONS, READINGS
-from rulekit.opinions.phrases import Vetoes
+from rulekit.opinions.candidates import RuleStage
+from rulekit.opinions.layers import COMPARISONS, OPINIONS
+from rulekit.opinions.scope import ScopeStage, marks_of
+from rulekit.opinions.selection import findings
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Opinion, Review
 from rulekit.rules.rule import Rule
+from rulekit.rules.selection import named
 from rulekit.tools.testing import as_stated, show_comparisons, show_findings
+
+_REASONS: dict[Status, str] = {
+    "reported": "in the output, {polarity}",
+    "vetoed": "vetoed by {cause}",
+    "struck": "left out by {cause}, which says that it is no opinion",
+    "unasserted": "left out by {cause}: the review does not claim it",
+    "unread": "left out: no lexicon gives it a polarity",
+    "doubtful": "left out at confidence {confidence:.2f}",
+    "repeated": "part of a fuller opinion",
+}
+_BASES: dict[Basis, str] = {
+    "set": "by a rule's set",
+    "user": "by your own rule or entry",
+    "comparison": "by a comparison",
+    "lexicons": "by the lexicons and the grammar",
+    "scorer": "by a scorer",
+    "unasserted": "since the review claims nothing",
+    "none": "since nothing gives it a polarity",
+}
+
+
+def reason(finding: Finding) -> str:
+    """What became of a finding, in words."""
+    cause = " and ".join(item.name for item in finding.cause)
+    wording = _REASONS[finding.status]
+    return wording.format(polarity=finding.polarity, confidence=finding.confidence, cause=cause)
 
 
 @dataclass(frozen=True)
@@ -60,7 +87,18 @@ class Explanation:
             output += (
                 f"\nComparisons: {show_comparisons(as_stated(self.graph, r) for r in relations)}"
             )
-        return "\n\n".join([tree, *map(str, self.accounts), output])
+        return "\n\n".join([tree, *map(str, self.accounts), *self._decisions(), output])
+
+    def _decisions(self) -> list[str]:
+        """Each finding of any source: what gave it its polarity, or why it was dropped."""
+        lines = []
+        for finding in sorted(findings(self.graph), key=lambda f: f.status != "reported"):
+            ends = (span and self.graph.text_of(span) for span in (finding.aspect, finding.opinion))
+            basis = f" {_BASES[finding.basis]}" * (finding.status == "reported")
+            lines.append(
+                f"  [{', '.join(end or 'null' for end in ends)}]: {reason(finding)}{basis}"
+            )
+        return ["\n".join(["Findings:", *lines])] if lines else []
 
 
 def explain_with(
@@ -68,10 +106,7 @@ def explain_with(
 ) -> Explanation:
     """Account for the named rules; or else for the user's own, and the bundled ones that match."""
     context = pipeline.context
-    rules = {rule.id: rule for rule in context.rules}
-    for name in ids:
-        if name not in rules:
-            raise RulekitError(unknown("rule", name, rules))
+    asked = [rule for name in ids for rule in named(context.rules, name)]
     result = pipeline(next(parses([Review(text)])))
     if (graph := result.graph) is None:
         raise RulekitError(
@@ -83,17 +118,17 @@ def explain_with(
     learned = {
         (name, graph.term[word]) for match in holding for name, word in lessons(match, barred)
     }
-    diagnosis = Diagnosis(view, context.plugins.named("predicates"), learned)
-    weighed = [link for _, link in pipeline.stage(FusionStage).weigh(graph)]
+    diagnosis = Diagnosis(view, context.predicates, learned)
+    holding += pipeline.stage(ScopeStage).engine.matches(view)
     accounts = []
-    for rule in [rules[name] for name in ids] or context.rules:
+    for rule in asked or context.rules:
         matches = sorted((m for m in holding if m.compiled.rule is rule), key=lambda m: m.row)
         if absent := rule.layers() - pipeline.layers:
             if ids or rule.own:
                 accounts.append(Account(rule, lines=[f"skipped: this run has no '{min(absent)}'"]))
         elif matches:
             bindings = [_binding(match) for match in matches]
-            fates = [_fate(graph, match, weighed) for match in matches]
+            fates = [_fate(graph, match) for match in matches]
             lines = [
                 f"{diagnosis.show(b)}: {fate}" for b, fate in zip(bindings, fates, strict=True)
             ]
@@ -108,7 +143,7 @@ def _binding(match: Match) -> Binding:
     return {name: word for name, word in words.items() if word is not None}
 
 
-def _fate(graph: Graph, match: Match, weighed: Sequence[Link]) -> str:
+def _fate(graph: Graph, match: Match) -> str:
     """What became of a match on its way to the output."""
     rule = match.compiled.rule
     emit = next((action for action in rule.actions if action.kind == "emit"), None)
@@ -120,39 +155,25 @@ def _fate(graph: Graph, match: Match, weighed: Sequence[Link]) -> str:
         return "left out: vetoed, outweighed, or part of a fuller comparison"
     if rule.not_comparing:
         return "veto"
+    if rule.mark:
+        marked = [graph.form[word] for word in sorted(m.opinion for m in marks_of(graph, match))]
+        return f"marks {', '.join(marked) or 'nothing'} as {rule.mark.name}"
     if emit is None:
         return " and ".join(
             [*(action.kind for action in rule.actions), *["learn"] * bool(rule.learn)]
         )
-    aspect, opinion = (
-        None if (w := match.word(n)) is None else Span(w, w + 1, w)
-        for n in (emit.aspect, emit.opinion)
-    )
-    link = Link(aspect, opinion, ())
+    heads = match.word(emit.aspect), match.word(emit.opinion)
 
-    def is_it(other: Link) -> bool:
-        ends = ((aspect, other.aspect), (opinion, other.opinion))
-        same = all(a is b if a is None or b is None else a.overlaps(b) for a, b in ends)
-        return same and Evidence("rule", rule.id) in other.evidence
+    def shared(finding: Finding) -> int:
+        ends = zip(heads, (finding.aspect, finding.opinion), strict=True)
+        return sum(
+            word is None if span is None else word is not None and word in span
+            for word, span in ends
+        )
 
-    if kept := next(filter(is_it, graph.links[OPINIONS]), None):
-        return f"in the output, {kept.polarity}"
-    if vetoes := Vetoes(graph).against(link):
-        return f"vetoed by {vetoes[0].evidence[0].name}"
-    if dropped := next(filter(is_it, weighed), None):
-        if (aspect is None or opinion is None) and any(
-            (aspect and other.aspect and aspect.head in other.aspect)
-            or (opinion and other.opinion and opinion.head in other.opinion)
-            for other in graph.links[OPINIONS]
-        ):
-            return "part of a fuller opinion"
-        return f"left out at confidence {dropped.confidence:.2f}"
-    reading = next((r for r in graph.links.get(READINGS, ()) if r.heads() == link.heads()), None)
-    if reading is None:
-        return "left out: the opinion word is part of a listed aspect"
-    if reading.evidence:
-        return f"left out by {reading.evidence[0].name}"
-    return "left out: no lexicon gives it a polarity"
+    # Where another source proposes the same words, its spans may not hold the rule's heads.
+    made = [finding for finding in findings(graph) if Evidence("rule", rule.id) in finding.evidence]
+    return reason(max(made, key=shared)) if made and heads != (None, None) else "emits nothing"
 
 
 def explain(text: str, rule: Collection[str] = (), **settings: Any) -> Explanation:

@@ -77,7 +77,8 @@ def _parts(context: Context, running: set[str]) -> dict[str, dict[str, Any]]:
         stages.setdefault(stage.plugin, []).append(stage.name + idle)
     return {
         "stages": stages,
-        **{hook: each(hook, str) for hook in ("parsers", "predicates", "readers", "writers")},
+        **{hook: each(hook, str) for hook in ("parsers", "readers", "writers")},
+        "predicates": each("predicates", str, context=context),
         "rule packs": each("rule_packs", place, lang=lang),
         "lexicons": each("lexicons", place, lang=lang),
         "models": each("models", lambda folder: Model.open(folder).kind, lang=lang),

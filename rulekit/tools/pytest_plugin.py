@@ -39,11 +39,11 @@ class RuleFile(pytest.File):
             "lang": self.config.getini("rulekit_lang"),
         }
         try:
-            tester = Tester(pack_context(self._pack, False, settings))
+            tester = Tester(pack_context(self._pack, settings))
         except RulekitError as error:
             raise self.CollectError(str(error)) from None
         for rule in tester.pipeline.context.rules:
-            if Path(rule.place.file) == self.path.resolve():
+            if rule.own and Path(rule.place.file) == self.path.resolve():
                 for number, example in enumerate(rule.examples, 1):
                     test = (tester, rule, example)
                     yield RuleTest.from_parent(self, name=f"{rule.id}-{number}", test=test)
@@ -60,6 +60,8 @@ class RuleTest(pytest.Item):
         outcome = self._tester.run(self._rule, self._example)
         if not outcome.passed:
             pytest.fail(str(outcome), pytrace=False)
+        if outcome.disagreement:
+            self.warn(UserWarning(f"the default run disagrees: {outcome.disagreement}"))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self._example.place.line - 1, self.name

@@ -9,7 +9,7 @@ from rulekit.pipeline.plugins import Plugins
 
 EXAMPLE = Path(__file__).with_name("rulekit-example")
 _SUFFIXES = (".py", ".toml", ".md", ".yaml", ".tsv")
-_RESERVED = ("opinions", "phrases", "polarity", "fusion", "comparatives", "voting", "encoder")
+_RESERVED = "comparatives encoder opinions polarity scope selection strength voting".split()
 
 
 def new_plugin(name: str, parent: Path | str = ".") -> Path:

@@ -67,7 +67,7 @@ class Searcher:
             corpus.spans.clear()
             self._view = View(corpus, context.lexicons)
         self._provide(pattern, context)
-        matcher = Matcher(pattern, context.plugins.named("predicates"))
+        matcher = Matcher(pattern, context.predicates)
         for name in count:
             if name not in matcher.names:
                 raise RulekitError(f"--count: {unknown('name', name, matcher.names)}")

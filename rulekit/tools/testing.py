@@ -1,7 +1,9 @@
 """``rules check`` and ``rules test``."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from rulekit.errors import RulekitError, unknown
@@ -9,8 +11,8 @@ from rulekit.files.inputs import Paths, as_paths
 from rulekit.graph import ROLES, Evidence, Graph, Link, Relation, Span, fold
 from rulekit.graph.conllu import graph_from_conllu
 from rulekit.graph.drawing import draw
-from rulekit.opinions.fusion import FusionStage
 from rulekit.opinions.layers import COMPARISONS, OPINIONS
+from rulekit.opinions.selection import findings, standing
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.parts import Context
@@ -19,6 +21,7 @@ from rulekit.records import Review
 from rulekit.rules.files import WORD
 from rulekit.rules.patterns import RuleError
 from rulekit.rules.rule import Example, Expected, Rule
+from rulekit.rules.selection import joined, read_packs
 
 
 @dataclass(frozen=True)
@@ -34,18 +37,15 @@ class Check:
         return "\n".join([*lines, f"{len(self.rules)} rule(s) with {tests} test(s): no errors."])
 
 
-def pack_context(paths: Paths, with_bundled: bool, settings: dict[str, Any]) -> Context:
-    """A run in which only rules make findings."""
-    key = "rules" if with_bundled else "only_rules"
-    context = make_context(**settings | {key: as_paths(paths)})
-    context.rules_speak_alone = True
-    return context
+def pack_context(paths: Paths, settings: dict[str, Any]) -> Context:
+    """A run with the rules of these files, and no bundled ones but the scope rules."""
+    return make_context(**settings | {"only_rules": as_paths(paths)})
 
 
 def check(paths: Paths, **settings: Any) -> Check:
     """Load the rules in files and folders. A fault raises ``RuleError`` with its position."""
-    context = pack_context(paths, False, settings)
-    rules = context.rules
+    context = pack_context(paths, settings)
+    rules = [rule for rule in context.rules if rule.own]
     layers = {layer for stage in context.stages for layer in stage.provides}
     absent = [(rule, layer) for rule in rules for layer in sorted(rule.layers() - layers)]
     return Check(rules, [(rule, unknown("layer", layer, layers)) for rule, layer in absent])
@@ -53,18 +53,52 @@ def check(paths: Paths, **settings: Any) -> Check:
 
 @dataclass(frozen=True)
 class Outcome:
-    """One test of one rule."""
+    """One test of one rule. ``usual`` is the same text after a run such as ``extract`` makes."""
 
     rule: Rule
     example: Example
     graph: Graph
     found: list[Link]
+    usual: Graph | None = None
 
     @property
     def passed(self) -> bool:
         if self.example.compares is not None:
             return _covers(self.example.compares, self.compared, self._is_comparison)
         return _covers(self.example.expect, self.found, self._is_finding)
+
+    @property
+    def disagreement(self) -> str | None:
+        """How the usual run, with all rules and scorers, goes against a test that passes."""
+        graph, example = self.usual, self.example
+        if graph is None:
+            return None
+        if example.compares is None:
+            agrees = self._bears_out(graph.links[OPINIONS])
+            expected, got = show_findings(example.expect), _show_links(graph, graph.links[OPINIONS])
+        else:
+            relations = graph.relations.get(COMPARISONS, ())
+            directions = {None, *(relation.direction for relation in relations)}
+            agrees = all(wanted.get("direction") in directions for wanted in example.compares)
+            expected = show_comparisons(example.compares)
+            got = show_comparisons(as_stated(graph, relation) for relation in relations)
+        return None if agrees else f"{self._heading}\n  expected: {expected}\n  extract:  {got}"
+
+    def _bears_out(self, reported: list[Link]) -> bool:
+        """Whether the words of each finding that the test gives a polarity are reported with it."""
+        if self.rule.mark and not self.found:
+            return not any(link.opinion for link in reported)
+        for link in self.found:
+            if any(want.polarity and self._is_finding(want, link) for want in self.example.expect):
+                shared = [(_shared_ends(link, other), other.polarity) for other in reported]
+                most = max((ends for ends, _ in shared), default=0)
+                if not most or (most, link.polarity) not in shared:
+                    return False
+        return True
+
+    @property
+    def _heading(self) -> str:
+        return f"{self.example.place}: {self.rule.id}: {self.graph.text}"
 
     @property
     def compared(self) -> list[Relation]:
@@ -91,18 +125,26 @@ class Outcome:
 
     def __str__(self) -> str:
         graph = self.graph
-        found = [
-            (*(span and graph.text_of(span) for span in (link.aspect, link.opinion)), link.polarity)
-            for link in self.found
-        ]
-        expected, got = show_findings(self.example.expect), show_findings(found)
+        expected, got = show_findings(self.example.expect), _show_links(graph, self.found)
         if self.example.compares is not None:
             expected = show_comparisons(self.example.compares)
             got = show_comparisons(as_stated(graph, relation) for relation in self.compared)
-        return (
-            f"{self.example.place}: {self.rule.id}: {graph.text}\n"
-            f"  expected: {expected}\n  found:    {got}\n{draw(graph)}"
-        )
+        return f"{self._heading}\n  expected: {expected}\n  found:    {got}\n{draw(graph)}"
+
+
+def _shared_ends(one: Link, other: Link) -> int:
+    """How many of their aspects and opinions overlap; none if they name different aspects."""
+    if one.aspect and other.aspect and not one.aspect.overlaps(other.aspect):
+        return 0
+    ends = ((one.aspect, other.aspect), (one.opinion, other.opinion))
+    return sum(bool(ours and theirs and ours.overlaps(theirs)) for ours, theirs in ends)
+
+
+def _show_links(graph: Graph, links: Iterable[Link]) -> str:
+    return show_findings(
+        (*(span and graph.text_of(span) for span in (link.aspect, link.opinion)), link.polarity)
+        for link in links
+    )
 
 
 def as_stated(graph: Graph, relation: Relation) -> dict[str, str | None]:
@@ -138,19 +180,45 @@ def _covers(expected: Sequence[Any], found: Sequence[Any], fit: Callable[[Any, A
 
 
 class Tester:
-    """Runs tests with the rules of a context."""
+    """Runs the tests of a context's own rules, where only rules make findings.
 
-    def __init__(self, context: Context) -> None:
-        self.pipeline = Pipeline(context, [OPINIONS])
+    Those rules run alone, with the scope rules, unless ``with_bundled``. A scope rule finds nothing
+    itself, so its tests always have the bundled rules.
+    """
+
+    def __init__(self, context: Context, with_bundled: bool = False) -> None:
+        self._context, self._packs = context, read_packs(context)
+        self._own = [rule for rule in context.rules if rule.own]
+        beside = [rule for rule in self._packs if with_bundled or rule.mark]
+        self.pipeline = self._pipeline(beside, self._own, speak_alone=True)
         self._parses = Parses(context)
 
+    def _pipeline(self, bundled: list[Rule], own: list[Rule], speak_alone: bool) -> Pipeline:
+        disabled = self._context.settings.disable_rule
+        rules = [rule for rule in joined(bundled, own) if not rule.is_named(disabled)]
+        context = self._context.with_rules(rules)
+        context.rules_speak_alone = speak_alone
+        return Pipeline(context, [OPINIONS])
+
+    @cached_property
+    def _with_bundled(self) -> Pipeline:
+        return self._pipeline(self._packs, self._own, speak_alone=True)
+
+    @cached_property
+    def _usual(self) -> Pipeline:
+        """As ``extract`` runs. There an installed pack's rules do not count as the user's."""
+        installed = {Path(rule.place.file).resolve() for rule in self._packs}
+        own = [rule for rule in self._own if Path(rule.place.file).resolve() not in installed]
+        return self._pipeline(self._packs, own, speak_alone=False)
+
     def findings(self, rule: Rule, graph: Graph) -> list[Link]:
-        """What a rule emitted; or, for one that only vetoes, sets or learns, all that is left."""
+        """What a rule emitted; or, for one that emits nothing, all that is left."""
+        if rule.mark:
+            reported = (f for f in findings(graph) if f.status == "reported")
+            return [f for f in reported if f.opinion and f.basis not in ("none", "unasserted")]
         if all(action.kind != "emit" for action in rule.actions):
             return graph.links[OPINIONS]
-        fusion = self.pipeline.stage(FusionStage)
-        mine = Evidence("rule", rule.id)
-        return [link for _, link in fusion.weigh(graph) if mine in link.evidence]
+        return [f for f in standing(graph) if Evidence("rule", rule.id) in f.evidence]
 
     def run_all(self) -> Iterator[Outcome]:
         """The tests of the user's rules, but for those of rules that this run skips."""
@@ -163,15 +231,19 @@ class Tester:
         if example.conllu:
             graph = graph_from_conllu(example.conllu, f"{example.place}: conllu")
             review = Review(graph.text, graph=graph)
-        result = self.pipeline(next(self._parses([review])))
+        review = next(self._parses([review]))
+        result = (self._with_bundled if rule.mark else self.pipeline)(review)
         if result.graph is None:
             raise RuleError(example.place, f"the test cannot run: {result.error}")
-        return Outcome(rule, example, result.graph, self.findings(rule, result.graph))
+        outcome = Outcome(rule, example, result.graph, self.findings(rule, result.graph))
+        return replace(outcome, usual=self._usual(review).graph) if outcome.passed else outcome
 
 
 def run_tests(paths: Paths, *, with_bundled: bool = False, **settings: Any) -> Iterator[Outcome]:
     """Run the tests in rule files, with those files' rules alone unless ``with_bundled``."""
-    context = pack_context(paths, with_bundled, settings)
+    context = make_context(
+        **settings | {"rules" if with_bundled else "only_rules": as_paths(paths)}
+    )
     if context.settings.preset == "learned":
         raise RulekitError("the preset 'learned' runs no rule, so there is nothing to test.")
-    return Tester(context).run_all()
+    return Tester(context, with_bundled).run_all()

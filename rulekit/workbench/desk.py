@@ -120,9 +120,7 @@ class Desk:
 
     def _tester(self, sources: Sources) -> Tester:
         """As ``rules test`` runs them: the files' rules alone."""
-        context = self._context.with_rules(self._own(sources))
-        context.rules_speak_alone = True
-        return Tester(context)
+        return Tester(self._context.with_rules(self._own(sources)))
 
     def test(self, sources: Sources) -> dict[str, Any]:
         outcomes = list(self._tester(sources).run_all())

@@ -138,22 +138,18 @@ rules:
         expect: [[handle, flimsy, negative]]
 
   - id: not-enough
-    doc: Too little of any quality is a fault.
-    match: |
-      [lemma in @negators] <-[advmod]- O [upos=ADJ] < [form=enough]
-      O -[nsubj conj?]-> A [upos=NOUN|PROPN]
+    doc: A quality that is marked as insufficient is an opinion, though no lexicon lists it.
+    match: O [in scope.insufficient, upos=ADJ] -[nsubj conj?]-> A [upos=NOUN|PROPN]
     emit: {aspect: A, opinion: O}
     tests:
       - text: The salsa was not spicy enough.
         expect: [[salsa, spicy, negative]]
 
   - id: exception
-    doc: What is set apart from an opinion, by "except" or "but not", gets the opposite one.
+    doc: A noun that is marked as excepted from an opinion is an aspect of that opinion.
     match: |
-      O [lemma in @opinions, upos=ADJ|VERB] -[obj|advmod? obl|nmod|conj]-> A [upos=NOUN]
-      O << X [form=except|apart|aside|not] <-[case|advmod|<obl]- A
-      without { A -[cop]-> [] }
-      without { X [form=not]; [form!=but] < X }
+      A [in scope.excepted, upos=NOUN] <-[obj|advmod? obl|nmod|conj]- O [lemma in @opinions, upos=ADJ|VERB]
+      O << A
     emit: {aspect: A, opinion: O}
     tests:
       - text: Everything was great except the parking.
@@ -185,10 +181,10 @@ rules:
         expect: [[connection, problems, negative]]
 
   - id: wanted-more
-    doc: A comparative that is wished for, or that could have been, is a complaint.
+    doc: A comparative that is marked as wished or suggested is an opinion, though no lexicon lists it.
     match: |
       O [Degree=Cmp, upos=ADJ] -[nsubj]-> A [upos=NOUN|PROPN]
-      O -[aux|<ccomp]-> [lemma=could|should|wish]
+      without { O [not in scope.wished, not in scope.suggested] }
     emit: {aspect: A, opinion: O}
     tests:
       - text: I wish the handle were wider.

@@ -86,10 +86,9 @@ rules:
         expect: [[queue, long, negative]]
 
   - id: excess
-    doc: Too much of any quality is a complaint.
+    doc: A quality that is marked as excessive is an opinion, though no lexicon lists it.
     match: |
-      O [upos=ADJ|ADV] -[advmod]-> D [lemma in @excess]
-      D << O
+      O [in scope.excessive, upos=ADJ|ADV]
       optional { O -[<amod|(<conj? <xcomp|<advmod? nsubj)]-> A [upos=NOUN|PROPN] }
     emit: {aspect: A, opinion: O}
     tests:

@@ -43,8 +43,6 @@ def test_an_opinion_may_lack_its_aspect_and_an_aspect_its_opinion(pipeline, trip
 @pytest.mark.parametrize(
     ("source", "text", "expected"),
     [
-        (rule("veto: {aspect: A}"), "The ceiling fan is noisy.", [(None, "noisy", "negative")]),
-        (rule("veto: {aspect: A, opinion: O}"), "The fan is noisy.", []),
         (
             rule("set: {opinion: O, polarity: conflict}"),
             "The fan is noisy.",
@@ -63,9 +61,25 @@ def test_an_opinion_may_lack_its_aspect_and_an_aspect_its_opinion(pipeline, trip
     ],
 )
 def test_a_users_rule_outranks_the_model(write, triplets, source, text, expected):
-    found = triplets(rulekit.load(rules=write("mine.yaml", source))(text))
-    assert [row for row in found if row[0] and row[1]] == [row for row in expected if row[0]]
-    assert "veto: {aspect: A}\n" not in source or all(aspect is None for aspect, _, _ in found)
+    assert triplets(rulekit.load(rules=write("mine.yaml", source))(text)) == expected
+
+
+@pytest.mark.parametrize("roles", ["aspect: A", "opinion: O", "aspect: A, opinion: O"])
+def test_a_users_veto_removes_what_it_names_and_nothing_else(write, triplets, pipeline, roles):
+    text = "The fan is noisy. The lid is sturdy."
+    vetoed, other = ("fan", "noisy", "negative"), ("lid", "sturdy", "positive")
+    assert triplets(pipeline(text)) == [vetoed, other]
+    result = rulekit.load(rules=write("mine.yaml", rule(f"veto: {{{roles}}}")))(text)
+    *rest, last = triplets(result)
+    assert last == other
+    named = [word for role, word in (("aspect", "fan"), ("opinion", "noisy")) if role in roles]
+    assert [row for row in rest if set(named) <= set(row)] == []
+    (dropped,) = (
+        f
+        for f in result.graph.links["dropped"]
+        if f.heads() == (1, 3) and "bilstm" in str(f.evidence)
+    )
+    assert (dropped.status, dropped.cause) == ("vetoed", (("rule", "mine"),))
 
 
 def test_a_bundled_rule_can_be_replaced_or_disabled(write):
@@ -76,11 +90,11 @@ def test_a_bundled_rule_can_be_replaced_or_disabled(write):
             for e in o.evidence
         }
 
-    assert "R11" in names()
-    assert "R11" not in names(disable_rule="R11")
-    assert "R11" not in names(
-        rules=write("mine.yaml", rule("emit: {aspect: A}", "A [lemma=zzz]", "R11"))
-    )
+    usual = names()
+    assert {"R11", "R31"} <= usual
+    assert names(disable_rule="R11") == usual - {"R11"}
+    replacement = write("mine.yaml", rule("emit: {aspect: A}", "A [lemma=zzz]", "R11"))
+    assert names(rules=replacement) == usual - {"R11"}
     with pytest.raises(rulekit.RulekitError, match="unknown rule 'r11': use 'R11'"):
         names(disable_rule="r11")
 
@@ -127,4 +141,8 @@ def test_an_outside_scorer_counts_at_its_own_confidence_until_the_fusion_is_refi
     )
     train_fusion(labels, tmp_path / "fusion", plugins=[Tuesdays()])
     refitted = rulekit.load(plugins=[Tuesdays()], model=tmp_path / "fusion")
-    assert refitted("It arrived on Tuesday.").opinions == []
+    result = refitted("It arrived on Tuesday.")
+    assert (result.error, result.opinions) == (None, [])
+    (dropped,) = (f for f in result.graph.links["dropped"] if ("model", "tuesdays") in f.evidence)
+    assert dropped.status == "doubtful"
+    assert dropped.confidence < 0.3

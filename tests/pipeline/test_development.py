@@ -65,7 +65,7 @@ def test_its_evidence_reaches_the_output_of_several_workers_with_its_settings(
     assert [opinion["polarity"] for opinion in junk] == ["negative"] * 100
     listed = cli("plugins", "list", env=env).out
     assert "shop_talk (rulekit-shop-talk 0.1.0)\n  stages: shop_talk" in listed
-    assert listed.index(". shop_talk (") < listed.index(". fusion (core)")
+    assert listed.index(". shop_talk (") < listed.index(". polarity (core)")
     write("rulekit.toml", "[plugins.shop_talk]\nenabled = false\n")
     assert "shop_talk" not in cli("extract", "-", stdin=b"So goooood!", env=env).out
 
@@ -155,9 +155,10 @@ def test_a_breach_of_the_stage_contract_is_caught(fault, message):
         "comparatives",
         "comparisons",
         "rules",
-        "phrases",
+        "scope",
+        "strength",
         "polarity",
-        "fusion",
+        "selection",
         "sentiment",
     ],
 )

@@ -35,7 +35,7 @@ def test_stages_run_in_the_order_of_their_needs_and_only_if_drawn_on(pack, step)
     stages = [Lengths("b", ["z.length"]), Lengths("z"), Lengths("unused")][::step]
     pipeline = rulekit.load(rules=pack, plugins=[plugin(stages=lambda: stages)])
     names = [stage.name for stage in pipeline.stages]
-    assert names.index("z") < names.index("b") < names.index("rules") < names.index("fusion")
+    assert names.index("z") < names.index("b") < names.index("rules") < names.index("selection")
     assert "unused" not in names
     assert pipeline("An extraordinarily long word").opinions[0].aspect.text == "extraordinarily"
 

@@ -1,5 +1,6 @@
 import pytest
 
+import rulekit
 from rulekit_textblob.library import chunker, opinion_entries
 
 
@@ -9,6 +10,10 @@ from rulekit_textblob.library import chunker, opinion_entries
         ("The lid is good.", "The lid is good!!"),
         ("The lid is good.", "The lid is GOOD."),
         ("The lid is good.", "The lid is very good."),
+        ("The lid is very good.", "The lid is VERY good."),
+        ("The lid is SLIGHTLY flimsy.", "The lid is slightly flimsy."),
+        ("The lid is good :)", "The lid is good!!! :)"),
+        ('She said "the lid is good."', 'She said "the lid is good!!!"'),
         ("The lid is slightly flimsy.", "The lid is flimsy."),
         ("The lid is good but it came on Monday.", "It came on Monday but the lid is good."),
         ("The lid is not good.", "The lid is good."),
@@ -19,23 +24,12 @@ def test_vaders_heuristics_change_the_strength(rules_pipeline, weaker, stronger)
     assert 0 < abs(low.score) < abs(high.score)
 
 
-@pytest.mark.parametrize(
-    ("text", "polarity"),
-    [
-        ("The lid is neither sturdy nor pretty.", "negative"),
-        ("The staff could not be friendlier.", "positive"),
-        ("I can't recommend this kettle enough.", "positive"),
-        ("The motor doesn't run smoothly.", "negative"),
-        ("I didn't return the excellent charger.", "positive"),
-        ("The handle is less comfortable.", "negative"),
-        ("The room should have been cleaner.", "negative"),
-        ("The hinge never squeaks.", "positive"),
-        ("Is the strap sturdy?", None),
-        ("I hope the strap is sturdy.", None),
-    ],
-)
-def test_scope(rules_pipeline, text, polarity):
-    assert {o.polarity for o in rules_pipeline(text).opinions if o.opinion} == ({polarity} - {None})
+def test_polarity_and_negation_need_no_vader(triplets):
+    pipeline = rulekit.load(preset="rules", disable_plugin="vader")
+    assert triplets(pipeline("The strap is sturdy. The lid is not sturdy.")) == [
+        ("strap", "sturdy", "positive"),
+        ("lid", "not sturdy", "negative"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,12 @@ from rulekit.rules.files import read_rules
 from rulekit.tools.testing import run_tests
 
 
-def test_every_bundled_rule_is_described_and_passes_its_tests(root):
-    outcomes = list(run_tests(root / "rules"))
+@pytest.fixture(scope="module")
+def outcomes(root):
+    return list(run_tests(root / "rules"))
+
+
+def test_every_bundled_rule_is_described_and_passes_its_tests(root, outcomes):
     assert [str(outcome) for outcome in outcomes if not outcome.passed] == []
     rules = read_rules(root / "rules")
     assert {outcome.rule.id for outcome in outcomes} == {rule.id for rule in rules if rule.doc}

@@ -2,9 +2,12 @@ import shutil
 
 import pytest
 
+import rulekit
+from rulekit.graph import Evidence, Link
 from rulekit.tools.comparing import diff, score
 from rulekit.tools.explain import explain
 from rulekit.tools.search import search
+from rulekit.tools.testing import run_tests
 
 CORPUS = "The printer eats cartridges.\nThe lid is flimsy. The strap is flimsy.\nThis lid is flimsy too.\n"
 
@@ -47,6 +50,50 @@ def test_explain_says_why_a_match_is_not_in_the_output(text, wanted):
     assert wanted in str(explain(text, "R11", preset="rules"))
 
 
+def test_explain_says_what_decided_each_finding_and_what_a_scope_rule_marks():
+    shown = str(explain("I wish the lid were sturdy.", "scope.wish", preset="rules"))
+    assert "scope.wish/verb:\n  C=sturdy, W=wish: marks sturdy as wished" in shown
+    assert "scope.wish/if-only: no match." in shown
+    assert "[lid, sturdy]: in the output, negative by the lexicons and the grammar" in shown
+    assert "[null, sturdy]: part of a fuller opinion" in shown
+
+
+def test_a_test_that_passes_says_where_the_default_run_disagrees(write):
+    source = """rules:
+- id: pair
+  match: O [upos=ADJ] -[nsubj]-> A
+  emit: {aspect: A, opinion: O}
+  tests:
+  - {text: The lid is sturdy., expect: [[lid, sturdy, positive]]}
+  - {text: The fan is noisy., expect: [[fan, noisy, negative]]}
+  - {text: The Acme is cheaper than this one., expect: [[Acme, cheaper]]}
+"""
+
+    # This stands for a scorer that is sure of the opposite.
+    class Contrary(rulekit.Stage):
+        name, provides = "contrary", frozenset({"contrary.candidates"})
+
+        def run(self, graphs):
+            for graph in graphs:
+                spans = graph.span(1, 2), graph.span(3, 4)
+                link = Link(*spans, (Evidence("model", "contrary"),), "positive", binding=True)
+                graph.links["contrary.candidates"] = [link]
+
+        @rulekit.hookimpl
+        def rulekit_stages(self):
+            return [Contrary()]
+
+    outcomes = list(run_tests(write("mine.yaml", source), plugins=[Contrary()]))
+    assert [(o.passed, bool(o.disagreement)) for o in outcomes] == [
+        (True, False),
+        (True, True),
+        (True, False),
+    ]
+    assert outcomes[1].disagreement.endswith(
+        "expected: [[fan, noisy, negative]]\n  extract:  [[fan, noisy, positive]]"
+    )
+
+
 def test_search_gives_a_concordance_and_counts(write, cli):
     file = write("in.txt", CORPUS)
     found = search(
@@ -57,6 +104,7 @@ def test_search_gives_a_concordance_and_counts(write, cli):
         ("2", "The [A lid] is [O flimsy]."),
         ("2", "The [A strap] is [O flimsy]."),
     ]
+    assert search("O [in scope.excessive]", write("too.txt", "It is too loud.")).matches == 1
     assert search("A [in textblob.phrases]", file).matches == 3
     assert cli("rules", "search", "R11", file, "--count", "A").out.split()[:2] == ["2", "lid"]
     assert (

@@ -1,0 +1,139 @@
+"""What lies between a proposed ``Link`` and a reported ``Finding``."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from rulekit.graph.layers import Authority, Evidence, Kind, Link, Polarity, Span
+
+MarkName = Literal[
+    "wished", "suggested", "unasserted", "excessive", "insufficient", "lessened", "excepted"
+]
+MARKS: tuple[MarkName, ...] = get_args(MarkName)
+Basis = Literal["set", "user", "comparison", "lexicons", "scorer", "unasserted", "none"]
+"""What gave a polarity. With the last two nothing did, and it is ``neutral``."""
+Status = Literal["reported", "vetoed", "struck", "unasserted", "unread", "doubtful", "repeated"]
+
+
+@dataclass(frozen=True, slots=True)
+class Veto:
+    """Bars the findings that hold these words. A word that is ``None`` stands for any."""
+
+    aspect: int | None
+    opinion: int | None
+    evidence: Evidence
+    authority: Authority
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A rule's ``set``: the final polarity of the findings that hold these words."""
+
+    aspect: int | None
+    opinion: int | None
+    evidence: Evidence
+    authority: Authority
+    polarity: Polarity
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What a scope rule says of an opinion word, perhaps only for one ``aspect``.
+
+    ``cue`` is a word such as "too", which joins the opinion's phrase if it stands just before it.
+    """
+
+    name: MarkName
+    opinion: int
+    aspect: int | None
+    cue: int | None
+    evidence: Evidence
+    authority: Authority
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """An opinion as the lexicons and the grammar have it, whatever a scorer thinks.
+
+    It has a polarity only if its ``status`` is ``read``. Otherwise no lexicon knows the words
+    (``unknown``), the review only supposes them (``unasserted``), or the user's entry says that
+    they are no opinion (``struck``). ``opinion`` takes in a negator or cue before the phrase.
+    """
+
+    status: Literal["read", "unknown", "unasserted", "struck"]
+    opinion: Span | None
+    evidence: tuple[Evidence, ...] = ()
+    authority: Authority = Authority.BUNDLED
+    polarity: Polarity | None = None
+    score: float = 0.0
+    negated: bool = False
+    marks: tuple[Mark, ...] = ()
+    """The marks that acted on it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One aspect and opinion, with every candidate that proposes it.
+
+    ``rules`` has the rules' candidates and ``scorers`` those of each other source, the user's first
+    and then the surest. ``vetoes`` are all that name its words. A ``barred`` claim is a rule's
+    candidate that one of them bars, which is kept apart so that it supports no other source.
+    """
+
+    aspect: Span | None
+    opinion: Span | None
+    rules: list[Link]
+    scorers: dict[str, list[Link]]
+    vetoes: list[Veto]
+    authority: Authority = Authority.BUNDLED
+    barred: bool = False
+
+    @property
+    def shape(self) -> str:
+        """``pair``, or the one role that it has."""
+        if self.aspect and self.opinion:
+            return "pair"
+        return "aspect" if self.aspect else "opinion"
+
+    def links(self) -> list[Link]:
+        """Its candidates: the user's, then the scorers' by confidence, then the bundled rules'."""
+        if not self.scorers:
+            return self.rules
+        scored = [link for links in self.scorers.values() for link in links]
+        scored.sort(key=lambda link: -link.confidence)
+        return sorted(scored + self.rules, key=lambda link: -link.authority)
+
+    def judged(self) -> Link | None:
+        """The most confident scorer's candidate that has a polarity."""
+        scored = (link for links in self.scorers.values() for link in links if link.polarity)
+        return max(scored, key=lambda link: link.confidence, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A claim with its final polarity. ``evidence`` is what the ``basis`` adds to the claim's."""
+
+    claim: Claim
+    reading: Reading | None
+    basis: Basis
+    polarity: Polarity = "neutral"
+    score: float = 0.0
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Finding(Link):
+    """A verdict that is reported, or else dropped for the reason in its ``status``.
+
+    ``vetoed``: a veto bars it. ``struck``: the user's entry says that its words are no opinion.
+    ``unasserted``: the review only supposes it. ``unread``: nothing gives it a polarity.
+    ``doubtful``: its confidence is too low. ``repeated``: a fuller finding has its words.
+    ``cause`` names the rules or entries behind the first three.
+    """
+
+    polarity: Polarity = "neutral"
+    kind: Kind = "judgement"
+    basis: Basis = "none"
+    status: Status = "reported"
+    cause: tuple[Evidence, ...] = ()
