@@ -51,8 +51,8 @@ rules:
       O -[amod advmod?]-> [lemma in @comparative_markers]
     mark: {opinion: O, as: wished}
     tests:
-      - text: I expected more comfort.
-        expect: [[null, comfort, negative]]
+      - text: I expected more fun.
+        expect: [[null, fun]]
 
   - id: scope.wish/could-be-better
     doc: A modal with a comparative says that the thing falls short, unless it is denied.

@@ -16,6 +16,11 @@ def test_every_bundled_rule_is_described_and_passes_its_tests(root, outcomes):
     assert {f"R{n}" for n in (11, 12, 13, 21, 22, 31, 32, 33, 41, 42)} <= {r.id for r in rules}
 
 
+def test_the_default_run_agrees_with_every_bundled_example(outcomes):
+    assert all(outcome.usual for outcome in outcomes)
+    assert [outcome.disagreement for outcome in outcomes if outcome.disagreement] == []
+
+
 @pytest.mark.parametrize("name", ["double_propagation", "clauses", "reviews", "mentions", "scored"])
 def test_each_file_passes_alone_too(root, name):
     outcomes = list(run_tests(next((root / "rules").rglob(f"{name}.yaml"))))
