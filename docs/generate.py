@@ -31,7 +31,7 @@ _SECTIONS = {
     "`rulekit.settings`": [Settings],
     "`rulekit.records`": _named(records, "Review Result Opinion Comparison Phrase Sentiment"),
     "`rulekit.graph`": _named(
-        graph, "Graph Word Span Link Relation Scores Vectors Label Ratings Rating Evidence"
+        graph, "Graph Word Span Link Finding Relation Scores Vectors Label Ratings Rating Evidence"
     ),
     "`rulekit.files.formats`": [formats.ReadOptions, formats.Writer],
     "`rulekit.testing`": [testing.check_stage, testing.graph_from_conllu],

@@ -14,7 +14,10 @@ def sources_of(stage: Stage, layers: Collection[str]) -> set[str]:
 
 
 def plan(stages: Iterable[Stage], given: Collection[str], goals: Collection[str]) -> list[Stage]:
-    """The stages that the goals draw on, each after its sources. Names settle what is left open."""
+    """The stages that the goals draw on, each after the stages whose layers it reads.
+
+    Stages that could run in either order are sorted by name, so the order of plugins never matters.
+    """
     by_name: dict[str, Stage] = {}
     providers: dict[str, str] = {}
     for stage in stages:

@@ -211,6 +211,10 @@ class Tester:
         own = [rule for rule in self._own if Path(rule.place.file).resolve() not in installed]
         return self._pipeline(self._packs, own, speak_alone=False)
 
+    def pipeline_for(self, rule: Rule) -> Pipeline:
+        """The pipeline that a rule's tests run in."""
+        return self._with_bundled if rule.mark else self.pipeline
+
     def findings(self, rule: Rule, graph: Graph) -> list[Link]:
         """What a rule emitted; or, for one that emits nothing, all that is left."""
         if rule.mark:
@@ -232,7 +236,7 @@ class Tester:
             graph = graph_from_conllu(example.conllu, f"{example.place}: conllu")
             review = Review(graph.text, graph=graph)
         review = next(self._parses([review]))
-        result = (self._with_bundled if rule.mark else self.pipeline)(review)
+        result = self.pipeline_for(rule)(review)
         if result.graph is None:
             raise RuleError(example.place, f"the test cannot run: {result.error}")
         outcome = Outcome(rule, example, result.graph, self.findings(rule, result.graph))

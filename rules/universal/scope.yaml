@@ -68,7 +68,7 @@ rules:
   - id: scope.wish/should-have-been
     doc: So does a modal with a second auxiliary, before any quality.
     match: |
-      M [lemma in @wishful_modals] -[<aux aux]-> Second
+      M [lemma in @wishful_modals] -[<aux aux]-> Second [lemma not in @wishful_modals]
       M -[<aux (amod|advmod|compound|obj|xcomp)*]-> O [upos!=VERB, not negated()]
     mark: {opinion: O, as: suggested}
     tests:
