@@ -1,23 +1,22 @@
 """The stage that runs rules, and writes what they emit, veto and set into the graph."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 
-from rulekit.engine.propagation import Engine, Match
+from rulekit.engine.propagation import Match
 from rulekit.engine.relations import relations_of, vetoed_words
 from rulekit.engine.view import View
 from rulekit.graph import Authority, Evidence, Graph, Link, Polarity, Ruling, Veto
 from rulekit.lexicon.entries import USER
 from rulekit.opinions import layers as names
+from rulekit.opinions.matching import MatchingStage
 from rulekit.opinions.phrases import phrases
-from rulekit.pipeline.parts import SYNTAX, Context, Stage
-from rulekit.rules.rule import Rule
+from rulekit.pipeline.parts import SYNTAX
 
 _Proposal = tuple[int | None, int | None, Polarity | None, Authority]
 
 
-class RuleStage(Stage):
-    """Runs all rules but the scope rules. One that tests a layer absent from the run is skipped."""
+class RuleStage(MatchingStage):
+    """Its candidates are whole phrases; its vetoes and rulings name head words."""
 
     name = "rules"
     needs = frozenset({SYNTAX})
@@ -31,21 +30,10 @@ class RuleStage(Stage):
             names.NEVER_COMPARING,
         }
     )
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-
-    @cached_property
-    def _rules(self) -> list[Rule]:
-        return [rule for rule in self._context.rules if not rule.mark]
-
-    @cached_property
-    def uses(self) -> set[str]:  # type: ignore[override]
-        return {layer for rule in self._rules for layer in rule.layers()}
+    runs_scope_rules = False
 
     def load(self, layers: Collection[str]) -> None:
-        rules = [rule for rule in self._rules if rule.layers() <= set(layers)]
-        self.engine = Engine(rules, self._context.predicates)
+        super().load(layers)
         self._listed = {
             rule.id: [
                 (node.name, test.values[0])
@@ -54,7 +42,7 @@ class RuleStage(Stage):
                 for test in node.tests
                 if test.kind in ("lexicon", "listed") and not test.negated and node.name[0] != "_"
             ]
-            for rule in rules
+            for rule in self._rules
         }
 
     def run(self, graphs: Sequence[Graph]) -> None:

@@ -1,39 +1,23 @@
 """The stage that runs the scope rules, which mark words as wished, unasserted and so on."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
-from rulekit.engine.propagation import Engine, Match
+from rulekit.engine.propagation import Match
 from rulekit.engine.view import View
 from rulekit.graph import Authority, Evidence, Graph, Mark
 from rulekit.opinions.layers import SCOPE
+from rulekit.opinions.matching import MatchingStage
 from rulekit.opinions.reading.negation import is_presupposed
-from rulekit.pipeline.parts import Context, Stage
-from rulekit.rules.rule import Rule
 
 _HELD = ("amod", "advmod", "compound", "obj", "xcomp", "ccomp", "obl")
 
 
-class ScopeStage(Stage):
+class ScopeStage(MatchingStage):
     """It runs under every preset, and before the other rules, so that they can test its marks."""
 
     name = "scope"
     provides = frozenset(SCOPE.values())
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-
-    @cached_property
-    def _rules(self) -> list[Rule]:
-        return [rule for rule in self._context.rules if rule.mark]
-
-    @cached_property
-    def uses(self) -> set[str]:  # type: ignore[override]
-        return {layer for rule in self._rules for layer in rule.layers()}
-
-    def load(self, layers: Collection[str]) -> None:
-        rules = [rule for rule in self._rules if rule.layers() <= set(layers)]
-        self.engine = Engine(rules, self._context.predicates)
+    runs_scope_rules = True
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
