@@ -42,8 +42,8 @@ class Phase(NamedTuple):
 
 PHASES = (
     Phase("first", Schedule(3, 3, 900, 2.5e-4, 2e-3), (1, 0, 0)),
-    Phase("held-out", Schedule(4, 4, 900, 2e-4, 1.2e-3, seed=2), (0.8, 1.25, 0)),
-    Phase("final", Schedule(1, 1, 900, 7e-5, 4e-4, seed=3), (0.5, 0.7, 2.5)),
+    Phase("held-out", Schedule(3, 3, 900, 2.2e-4, 1.3e-3, seed=2), (0.7, 1.1, 0)),
+    Phase("final", Schedule(1, 1, 900, 7e-5, 4e-4, seed=3), (0.3, 0.35, 2)),
 )
 
 
