@@ -12,10 +12,13 @@ class WordsParser(Parser):
     provides = frozenset({WORDS})
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self.context = context
+
+    def splitter(self) -> WordSplitter:
+        return WordSplitter(self.context.lexicons)
 
     def load(self) -> None:
-        self._split = WordSplitter(self._context.lexicons)
+        self._split = self.splitter()
 
     def parse(self, texts: Sequence[str]) -> list[Graph]:
         graphs = []

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import regex
@@ -53,17 +54,28 @@ class Words:
     breaks: set[int] = field(default_factory=set)
     multiwords: dict[range, str] = field(default_factory=dict)
 
+    def add(self, written: str, start: int, end: int) -> None:
+        """Append a word, unless nothing of it can be seen."""
+        if form := _tidy(written):
+            self.form.append(form)
+            self.start.append(start)
+            self.end.append(end)
+
 
 class WordSplitter:
-    """Splits text of any language; the ``LEXICONS`` tell it the habits of one."""
+    """Splits text of any language; the ``LEXICONS`` tell it the habits of one.
 
-    def __init__(self, lexicons: Lexicons) -> None:
+    ``cuts`` gives the places where words meet inside a run of letters, as they do in Chinese.
+    """
+
+    def __init__(self, lexicons: Lexicons, cuts: Callable[[str], list[int]] | None = None) -> None:
         def terms(name: str) -> list[str]:
             return sorted(lexicons.get(name).terms(), key=lambda term: (-len(term), term))
 
         def either(words: list[str]) -> str:
             return f"(?i:{'|'.join(map(regex.escape, words))})" if words else "(?!)"
 
+        self._cuts = cuts
         self._contractions = {
             term.replace(" ", ""): tuple(map(len, term.split())) for term in terms("contractions")
         }
@@ -101,11 +113,13 @@ class WordSplitter:
             done = end
             first = len(words.form)
             lengths = self._contractions.get(match[0].lower(), ())
+            if self._cuts and not lengths and (cuts := self._cuts(match[0])):
+                for opens, closes in pairwise([start, *(start + cut for cut in cuts), end]):
+                    words.add(plain[opens:closes], offsets[opens], offsets[closes])
+                continue
             for length in (*lengths[:-1], 0):
                 stop = start + length if length else end
-                words.form.append(_tidy(plain[start:stop]))
-                words.start.append(offsets[start])
-                words.end.append(offsets[stop])
+                words.add(plain[start:stop], offsets[start], offsets[stop])
                 start = stop
             if match["clitic"] and first and not gap and words.form[first - 1][-1].isalnum():
                 first = first if first - 1 == joined else first - 1
