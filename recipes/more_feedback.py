@@ -1,7 +1,7 @@
 """More reviews that are model-labelled by the guide of the feedback corpus.
 
 ``labels/unlabelled.jsonl.gz`` labels real reviews of the unlabelled corpora. It holds no text: each
-line has the hash of a review, and its labels by offset. ``labels/made_up.jsonl.gz`` holds records of
+line has the hash of a review, and its labels by offset. ``labels/made_up.jsonl.gz`` has records of
 reviews that a model made up, for trades that the real ones lack.
 """
 

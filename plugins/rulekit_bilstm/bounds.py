@@ -9,7 +9,7 @@ from rulekit_bilstm.decoding import ASPECT, OPINION
 _PARTING = re.compile(r"<|&lt;|\n\s*\n")
 """Between two words, only a tag leaves its first character."""
 _LINKING = ("case", "cc", "mark", "cop", "det")
-_EMPTY = ("AUX", "CCONJ", "SCONJ", "PUNCT", "NUM", "PRON")
+_EMPTY = ("AUX", "CCONJ", "SCONJ", "PUNCT", "NUM", "PRON", "SYM")
 
 
 def rule_out(graph: Graph, window: range, chances: Floats) -> None:

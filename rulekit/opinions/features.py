@@ -55,6 +55,8 @@ def trust_features(graph: Graph, verdict: Verdict, rivals: Iterable[Claim]) -> T
     features |= {
         f"veto {v.evidence.name}": 1.0 for v in claim.vetoes if v.evidence.source == "rule"
     }
+    if judged := claim.judged():
+        features["scorer's strength"] = abs(judged.score)
     aspect, opinion = claim.aspect, claim.opinion
     if aspect and opinion and opinion.head not in graph.sentence_of[aspect.head]:
         features["across sentences"] = 1.0

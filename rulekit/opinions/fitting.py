@@ -1,26 +1,28 @@
 """Fitting the fusion: how far each source has earned trust, on labelled reviews."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from rulekit.errors import RulekitError
+from rulekit.evaluation.findings import pair_up
 from rulekit.evaluation.matching import as_gold, overlapping, touch
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.gold import Gold, Labelled, read_gold
-from rulekit.graph import Claim, Graph, Verdict
+from rulekit.graph import Finding, Graph, Verdict
 from rulekit.messages import say
 from rulekit.models import Model
+from rulekit.opinions.duplicates import without_repeats
 from rulekit.opinions.features import RULES, polarity_features, trust_features, with_rivals
 from rulekit.opinions.gathering import source_of
 from rulekit.opinions.layers import OPINIONS, VERDICTS
 from rulekit.opinions.polarity import PolarityStage
-from rulekit.opinions.selection import SelectionStage, bar_to, finding_of
+from rulekit.opinions.selection import bar_to, finding_of
 from rulekit.opinions.weights import FILE, Table, Weights, chance
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.parts import SYNTAX, WORDS, Context
@@ -54,12 +56,11 @@ def _logistic(samples: Sequence[Sample], prior: Table) -> Table:
     return dict(zip(names, fitted.round(3).tolist(), strict=True))
 
 
-def _threshold(weights: Table, samples: Sequence[Sample], right: int, counted: int) -> float:
+def _threshold(scored: Sequence[tuple[float, bool]], right: int, counted: int) -> float:
     """The middle of the thresholds of best F1, since the curve is flat and its peak is luck.
 
     ``counted`` is the labels and what is found already.
     """
-    scored = [(chance(weights, features), label) for features, label in samples]
 
     def f1(least: float) -> float:
         kept = [label for confidence, label in scored if confidence >= least]
@@ -70,6 +71,13 @@ def _threshold(weights: Table, samples: Sequence[Sample], right: int, counted: i
     return round(float(shares @ steps), 2)
 
 
+class _Found(NamedTuple):
+    verdict: Verdict
+    features: Table
+    finding: Finding
+    gold: Gold
+
+
 class _Fit:
     """The findings of one preset on labelled reviews."""
 
@@ -77,7 +85,6 @@ class _Fit:
         self, pipeline: Pipeline, reviews: Sequence[Labelled], inputs: list[Review], prior: Weights
     ) -> None:
         self._polarity = pipeline.stage(PolarityStage)
-        self._selection = pipeline.stage(SelectionStage)
         results = pipeline.pipe(inputs)
         graphs = [(r, result.graph) for r, result in zip(reviews, results, strict=True)]
         parsed = [(r, graph) for r, graph in graphs if graph is not None]
@@ -87,7 +94,7 @@ class _Fit:
         stated = {f"{source} confidence": 1.0 for source in sources if source != RULES}
         trust = {kind: stated | prior.trust.get(kind, {}) for kind in ("pair", "opinion", "aspect")}
         self._weights = Weights(sources, trust, dict(prior.thresholds), dict(prior.polarity))
-        self._polarity.weights = self._selection.weights = self._weights
+        self._polarity.weights = self._weights
         self._graphs = [graph for _, graph in parsed]
         self._keep_all = sources == [RULES]
 
@@ -96,76 +103,103 @@ class _Fit:
         weights = self._weights
         weights.polarity.update(_logistic(self._polarity_samples(), weights.polarity))
         self._polarity.run(self._graphs)
-        for kind in ("pair", "opinion", "aspect"):
-            rows = self._named if kind == "aspect" else self._paired
-            if kind != "opinion" or rows[0][0].has_opinions:
-                self._fit(kind, rows)
+        self._fit_opinions()
+        self._fit_aspects()
         if self._keep_all:  # without a scorer, what a rule says is reported
             weights.thresholds.update(dict.fromkeys(weights.trust, 0.0))
         return weights
 
-    def _found(self, graph: Graph) -> list[tuple[Verdict, list[Claim], Gold]]:
-        """The verdicts that nothing rules out, each with its rivals and as a label."""
+    def _found(self, graph: Graph) -> list[_Found]:
+        """The verdicts that nothing rules out."""
         return [
-            (verdict, rivals, as_gold(Opinion.of(graph, finding_of(verdict, 0))))
+            _Found(
+                verdict, trust_features(graph, verdict, rivals), f, as_gold(Opinion.of(graph, f))
+            )
             for verdict, rivals in with_rivals(graph.verdicts[VERDICTS])
-            if not bar_to(verdict)
+            if not bar_to(verdict) and (f := finding_of(verdict, 0))
         ]
 
     def _polarity_samples(self) -> list[Sample]:
         samples = []
         for review, graph in self._paired:
-            for verdict, _, found in self._found(graph):
+            for verdict, _, _, found in self._found(graph):
                 reading, judged = verdict.reading, verdict.claim.judged()
-                if reading and judged and reading.polarity not in (None, judged.polarity):
-                    for label in review.labels:
-                        same = touch(found.aspect, label.aspect) and touch(
-                            found.opinion, label.opinion
-                        )
-                        if same and label.polarity in (reading.polarity, judged.polarity):
-                            features = polarity_features(verdict.claim, reading)
-                            samples.append((features, label.polarity == reading.polarity))
+                if not (reading and judged and reading.polarity not in (None, judged.polarity)):
+                    continue
+                meant = [g for g in review.labels if touch(found.opinion, g.opinion)]
+                for label in [g for g in meant if touch(found.aspect, g.aspect)] or meant:
+                    if label.polarity in (reading.polarity, judged.polarity):
+                        features = polarity_features(verdict.claim, reading)
+                        samples.append((features, label.polarity == reading.polarity))
         return samples
 
-    def _fit(self, kind: str, rows: list[tuple[Labelled, Graph]]) -> None:
+    def _fit_opinions(self) -> None:
+        """Pairs and lone opinions have weights of their own, and share a threshold."""
+        weights = self._weights
+        samples: dict[str, list[Sample]] = {"pair": [], "opinion": []}
+        for review, graph in self._paired:
+            for found, right in _judged(graph, self._found(graph), review):
+                if not found.verdict.claim.authority:
+                    samples[found.verdict.claim.shape].append((found.features, right))
+        scored = []
+        for shape, own in samples.items():
+            weights.trust[shape] = _logistic(own, weights.trust[shape])
+            scored += [(chance(weights.trust[shape], features), right) for features, right in own]
+        if len(scored) >= _ENOUGH_FOR_A_THRESHOLD:
+            labels = sum(len(review.labels) for review, _ in self._paired)
+            weights.thresholds.update(dict.fromkeys(samples, _threshold(scored, 0, labels)))
+
+    def _fit_aspects(self) -> None:
         weights = self._weights
         samples: list[Sample] = []
         right = counted = 0
-        for review, graph in rows:
+        least = 0 if self._keep_all else weights.thresholds.get("pair", 0.5)
+        for review, graph in self._named:
             found = self._found(graph)
-            least = 0 if self._keep_all else weights.thresholds.get("pair", 0.5)
-            pairs = [
-                gold
-                for verdict, rivals, gold in found
-                if verdict.claim.shape == "pair"
-                and self._selection.confidence(graph, verdict, rivals) >= least
+            pairs = (f for f in found if f.verdict.claim.shape == "pair")
+            named = {
+                f.gold.aspect for f in pairs if chance(weights.trust["pair"], f.features) >= least
+            }
+            labelled = {label.aspect for label in review.labels if label.aspect}
+            right, counted = right + len(labelled & named), counted + len(labelled) + len(named)
+            samples += [
+                (features, gold.aspect in labelled)
+                for verdict, features, _, gold in found
+                if not (gold.opinion or verdict.claim.authority)
+                if not any(touch(gold.aspect, aspect) for aspect in named)
             ]
-            if kind == "aspect":
-                labelled = {label.aspect for label in review.labels if label.aspect}
-                named = {pair.aspect for pair in pairs}
-                right, counted = right + len(labelled & named), counted + len(labelled) + len(named)
-            else:
-                counted += sum(bool(g.aspect) == (kind == "pair") for g in review.labels)
-            for verdict, rivals, gold in found:
-                repeats = any(
-                    touch(gold.aspect, p.aspect) or touch(gold.opinion, p.opinion) for p in pairs
-                )
-                claim = verdict.claim
-                if claim.shape == kind and not claim.authority and (kind == "pair" or not repeats):
-                    samples.append(
-                        (trust_features(graph, verdict, rivals), _is_right(gold, review))
-                    )
-        weights.trust[kind] = _logistic(samples, weights.trust[kind])
+        trust = weights.trust["aspect"] = _logistic(samples, weights.trust["aspect"])
         if len(samples) >= _ENOUGH_FOR_A_THRESHOLD:
-            weights.thresholds[kind] = _threshold(weights.trust[kind], samples, right, counted)
+            scored = [(chance(trust, features), label) for features, label in samples]
+            weights.thresholds["aspect"] = _threshold(scored, right, counted)
 
 
-def _is_right(found: Gold, review: Labelled) -> bool:
-    if found.opinion is None:
-        return any(found.aspect == label.aspect for label in review.labels)
+def _judged(graph: Graph, found: list[_Found], review: Labelled) -> Iterator[tuple[_Found, bool]]:
+    """Each opinion that could be reported, and whether it would count for a label.
+
+    The scorers' go first, so a rule's is right only where it adds a point or a right aspect.
+    """
+    found = [item for item in found if item.gold.opinion]
     if not review.has_opinions:
-        return found._replace(opinion=None) in review.labels
-    return any(overlapping(found, label) for label in review.labels)
+        aspects = {(label.aspect, label.polarity) for label in review.labels}
+        yield from (
+            (f, (f.gold.aspect, f.gold.polarity) in aspects) for f in found if f.gold.aspect
+        )
+        return
+    scored = [item for item in found if item.verdict.claim.scorers]
+    taken = pair_up([item.gold for item in scored], review.labels)
+    yield from ((item, at in taken) for at, item in enumerate(scored))
+    ruled = [item for item in found if not item.verdict.claim.scorers]
+    ordered = sorted([*scored, *ruled], key=lambda item: not item.gold.aspect)
+    fresh = set(map(id, without_repeats(graph, (item.finding for item in ordered))))
+    ruled = [item for item in ruled if id(item.finding) in fresh]
+    met = [label for at, label in taken.items() if label.aspect is None or scored[at].gold.aspect]
+    left = [label for label in review.labels if label not in met]
+    for at, item in enumerate(ruled):
+        if any(touch(item.gold.opinion, other.gold.opinion) for other in scored):
+            yield item, any(overlapping(item.gold, label) for label in left)
+        else:
+            yield item, at in pair_up([other.gold for other in ruled], left)
 
 
 def fit_fusion(

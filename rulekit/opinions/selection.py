@@ -7,9 +7,10 @@ from functools import cached_property
 
 from rulekit.graph import Authority, Claim, Evidence, Finding, Graph, Kind, Link, Status, Verdict
 from rulekit.opinions import layers as names
+from rulekit.opinions.contractions import uncut
 from rulekit.opinions.duplicates import distinct
 from rulekit.opinions.features import RULES, sources, trust_features, with_rivals
-from rulekit.opinions.gathering import source_of
+from rulekit.opinions.gathering import source_of, words
 from rulekit.opinions.reading.reader import WISHES
 from rulekit.opinions.weights import Weights, chance
 from rulekit.pipeline.parts import Context, Stage
@@ -45,7 +46,8 @@ class SelectionStage(Stage):
         for graph in graphs:
             findings = self._select(graph)
             findings.sort(key=Link.order)
-            graph.links[names.OPINIONS] = [f for f in findings if f.status == "reported"]
+            reported = [f for f in findings if f.status == "reported"]
+            graph.links[names.OPINIONS] = uncut(graph, _with_topics(reported, findings))
             graph.links[names.DROPPED] = [f for f in findings if f.status != "reported"]
 
     def _select(self, graph: Graph) -> list[Finding]:
@@ -63,7 +65,7 @@ class SelectionStage(Stage):
                 confident.append(finding_of(verdict, confidence))
             else:
                 doubtful.append(finding_of(verdict, confidence, "doubtful"))
-        kept = set(map(id, distinct(confident, doubtful)))
+        kept = set(map(id, distinct(graph, confident, doubtful)))
 
         def settled(finding: Finding) -> Finding:
             status: Status = "repeated" if finding.status == "reported" else "doubtful"
@@ -90,6 +92,20 @@ class SelectionStage(Stage):
             features = trust_features(graph, verdict, rivals)
             chances.append(chance(self.weights.trust[claim.shape], features))
         return round(max(chances), 3)
+
+
+def _with_topics(reported: list[Finding], findings: list[Finding]) -> list[Finding]:
+    """One that has no topic takes that of another on its opinion, or else on its aspect."""
+    if all(finding.topic for finding in reported):
+        return reported
+    described = sorted((f for f in findings if f.topic), key=lambda f: f.confidence)
+    topics = {word: f.topic for f in described for word in words(f.opinion or f.aspect)}
+
+    def lent(finding: Finding) -> Finding:
+        topic = next(filter(None, map(topics.get, reversed(finding.heads()))), None)
+        return replace(finding, topic=topic) if topic and not finding.topic else finding
+
+    return list(map(lent, reported))
 
 
 def bar_to(verdict: Verdict) -> tuple[Status, tuple[Evidence, ...]] | None:
