@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulekit import hookimpl
@@ -12,10 +13,10 @@ if TYPE_CHECKING:
 
 
 @hookimpl
-def rulekit_lexicons(lang: str) -> list[Source]:
+def rulekit_lexicons(lang: str) -> list[Path | Source]:
     from rulekit_vader.words import sources
 
-    return sources() if lang == "en" else []
+    return [Path(__file__).with_name("lexicons"), *(sources() if lang == "en" else [])]
 
 
 @hookimpl

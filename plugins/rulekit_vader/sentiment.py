@@ -1,45 +1,62 @@
-"""The sentiment of the whole review."""
+"""The sentiment of the whole review, which follows its findings."""
 
+import json
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from rulekit import Context, Stage
 from rulekit.engine.view import View
 from rulekit.graph import Evidence, Graph, Label, Link
 from rulekit.opinions.agreement import rival_words
 from rulekit.opinions.layers import COMPARISONS, OPINIONS, SENTIMENT
-from rulekit.opinions.reading.reader import LAYERS, Reader, polarity_of, score_of, valence_of
+from rulekit.opinions.reading.reader import polarity_of, score_of, valence_of
 from rulekit_vader.words import picture_valence
 
+WEIGHTS = Path(__file__).with_name("sentiment.json")
 _NEUTRAL_WITHIN = 0.05
-_LOOSE_WORD = 0.5
 
 
 class SentimentStage(Stage):
-    """Sums valences as VADER does: the opinions, other opinion words at half weight, and emoji."""
+    """Sums the valences of findings and emoji, with weights that were fitted to reviews' stars."""
 
     name = "sentiment"
     needs = frozenset({OPINIONS})
-    uses = LAYERS | {COMPARISONS}
+    uses = frozenset({COMPARISONS})
     provides = frozenset({SENTIMENT})
 
     def __init__(self, context: Context) -> None:
         self._context = context
 
+    def load(self, layers: Collection[str]) -> None:
+        self._weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())
+
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
-            view = View(graph, self._context.lexicons)
-            reader = Reader(view)
-            said, rivals = {}, rival_words(view)
-            for link in graph.links[OPINIONS]:  # to praise a rival is to blame the product
-                turn = -1 if link.aspect and link.aspect.head in rivals else 1
-                said[link.opinion or link.aspect] = turn * link.score
-            used = {word for span in said if span for word in range(span.start, span.stop)}
-            total = sum(map(valence_of, said.values()))
-            for word, found in view.terms["opinions"].items():
-                if word not in used:
-                    total += _LOOSE_WORD * valence_of(reader.read(Link(None, found.span, ())).score)
-            total += math.fsum(picture_valence(f) for f in set(graph.form) if not f[:1].isalnum())
+            parts = valences(View(graph, self._context.lexicons))
+            total = math.fsum(self._weights.get(name, 0) * value for name, value in parts.items())
             score = round(score_of(total), 3)
             label = polarity_of(score if abs(score) >= _NEUTRAL_WITHIN else 0)
             graph.labels[SENTIMENT] = Label(label, score, Evidence("lexicon", "vader"))
+
+
+def valences(view: View) -> dict[str, float]:
+    """The signed strength of what a review says of its own product, summed for each sort."""
+    graph, rivals = view.graph, rival_words(view)
+    parts: dict[str, float] = defaultdict(float)
+    # Several aspects may share an opinion, which is still said once.
+    for link in {link.opinion or link.aspect: link for link in graph.links[OPINIONS]}.values():
+        if link.aspect and link.aspect.head in rivals:  # it beats the product, or loses to it
+            link = Link(link.aspect, link.opinion, (), polarity_of(-link.score), -link.score)
+        if not link.other:
+            parts[_sort(link)] += valence_of(link.score) * link.confidence
+    emoji = view.lexicons.get("emoji")
+    for form in sorted({form for form in graph.form if not form[:1].isalnum()}):
+        parts["emoji"] += picture_valence(form, emoji)
+    return parts
+
+
+def _sort(link: Link) -> str:
+    kind = "verdict" if link.opinion and link.topic == "overall" else link.kind or "judgement"
+    return f"{link.polarity} {kind}"

@@ -5,7 +5,7 @@ from functools import cache
 
 from vaderSentiment.vaderSentiment import BOOSTER_DICT, SentimentIntensityAnalyzer
 
-from rulekit.lexicon import Entry, Source
+from rulekit.lexicon import Entry, Lexicon, Source
 from rulekit.lexicon.entries import LIBRARY
 
 _QUALITIES = frozenset({"ADJ", "ADV"})
@@ -32,11 +32,11 @@ def _opinions() -> Iterator[Entry]:
             yield Entry(word, score, _CONTENT if abs(score) >= 2.3 else _QUALITIES)
 
 
-def picture_valence(token: str) -> float:
-    """The valence of an emoticon, or the mean of the distinct emoji in a token."""
-    lexicon, names = analyser().lexicon, analyser().emojis
+def picture_valence(token: str, emoji: Lexicon) -> float:
+    """The valence of an emoticon, or the mean of the distinct emoji in a token that have one."""
     if token.isascii():
-        return float(lexicon.get(token.lower(), 0))
-    pictures = [names[character] for character in dict.fromkeys(token) if character in names]
-    valences = [sum(lexicon.get(word, 0) for word in name.split()) for name in pictures]
-    return float(sum(valences) / max(len(valences), 1))
+        return float(analyser().lexicon.get(token.lower(), 0))
+    valences = [
+        e.score or 0 for picture in dict.fromkeys(token) for e in emoji.entries(picture)[:1]
+    ]
+    return sum(valences) / max(len(valences), 1)

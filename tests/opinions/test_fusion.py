@@ -18,12 +18,12 @@ def test_the_record(pipeline):
     assert {"source": "rule", "name": "R11"} in opinion["evidence"]
     assert {"source": "lexicon", "name": "opinions.tsv:sturdy"} in opinion["evidence"]
     assert {"source": "model", "name": "bilstm"} in opinion["evidence"]
+    assert record.pop("sentiment")["label"] == "negative"
     assert record == {
         "id": "1",
         "text": "The strap is not sturdy.",
         "fields": {},
         "comparisons": [],
-        "sentiment": {"label": "negative", "score": opinion["score"]},
     }
 
 

@@ -37,6 +37,8 @@ def test_polarity_and_negation_need_no_vader(triplets):
     [
         ("The lid is good but the motor is bad.", "negative"),
         ("Mine came today 😍", "positive"),
+        ("Mine came today 🔥", "positive"),
+        ("Mine came today 👎🏽", "negative"),
         ("It looks like a normal kettle.", "neutral"),
     ],
 )
