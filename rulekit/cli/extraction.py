@@ -20,7 +20,7 @@ from rulekit.cli.options import (
     resume_option,
     shared,
 )
-from rulekit.messages import say
+from rulekit.messages import printable, say
 
 if TYPE_CHECKING:
     from rulekit.batch.progress import Summary
@@ -102,7 +102,9 @@ def evaluate(gold: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     import json
 
     evaluation = rulekit.evaluate(gold, **options)
-    click.echo(json.dumps(evaluation.to_dict(), indent=1) if as_json else evaluation)
+    click.echo(
+        json.dumps(evaluation.to_dict(), indent=1) if as_json else printable(str(evaluation))
+    )
 
 
 COMMANDS = [extract, parse, learn, evaluate]

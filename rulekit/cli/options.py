@@ -12,6 +12,7 @@ from rulekit.settings import PRESETS
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 CONFIG = Path("rulekit.toml")
+_CONFIG_READ = "rulekit.config"
 _FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "stanza_dir", "groups")
 
 
@@ -25,14 +26,17 @@ def _paths(name: str, text: str, metavar: str = "PATH") -> Any:
 
 _OPTIONS = {
     "text_column": _option(
-        "text-column", "The column with the reviews; a.b for nested JSON.", "NAME"
+        "text-column",
+        "A column with the reviews; a.b for nested JSON. [default: all that the reviewer wrote]",
+        "NAME",
+        multiple=True,
     ),
     "id_column": _option("id-column", "The column with ids. [default: id, if any]", "NAME"),
     "label_column": _option("label-column", "The column with the labels or stars.", "NAME"),
     "keep": _option(
         "keep", "A column to carry into the output; '*' for all.", "NAME", multiple=True
     ),
-    "encoding": _option("encoding", "If not UTF-8, UTF-16 or Windows-1252.", "NAME"),
+    "encoding": _option("encoding", "Such as cp1251. [default: told from the bytes]", "NAME"),
     "input_format": _option("input-format", "Such as csv, if the suffix does not say.", "NAME"),
     "lang": _option("lang", "The language of the reviews. [default: en]", "CODE"),
     "parser": _option("parser", "compact, stanza, words, or a plugin's.", "NAME"),
@@ -90,7 +94,7 @@ def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> N
 
     from rulekit.files.text import read_text
 
-    file = file or CONFIG
+    file = ctx.meta[_CONFIG_READ] = file or CONFIG
     try:
         written = tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
@@ -123,10 +127,26 @@ inputs_argument = click.argument("inputs", nargs=-1, required=True, type=PATH, m
 resume_option = click.option("--resume", is_flag=True, help="Finish an interrupted run into -o.")
 
 
+def _spare_config(ctx: click.Context, _: click.Parameter, output: Path | None) -> Path | None:
+    if output and output.is_file() and _CONFIG_READ in ctx.meta:
+        from rulekit.files.outputs import check_output
+
+        check_output(output, [ctx.meta[_CONFIG_READ]])
+    return output
+
+
 def output_option(
     text: str, metavar: str = "FILE", required: bool = False
 ) -> Callable[[Command], Command]:
-    return click.option("-o", "--output", type=PATH, metavar=metavar, help=text, required=required)
+    return click.option(
+        "-o",
+        "--output",
+        type=PATH,
+        metavar=metavar,
+        help=text,
+        required=required,
+        callback=_spare_config,
+    )
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from itertools import islice
 from dateutil.parser import parserinfo
 
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text, find_column, name_key
+from rulekit.files.columns import cell_text, find_column, known, name_key
 from rulekit.messages import say, warn
 
 _TIME = re.compile(r"(?:(?<=\d)T|\b)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?", re.I)
@@ -33,20 +33,6 @@ _FORMS = [
 _LANGUAGES = "fr de es it pt nl sv da nb fi pl cs ro hu tr ru uk el id vi".split()
 _ENGLISH = parserinfo()
 _EXCEL_DAY_ZERO = dt.date(1899, 12, 30)
-
-_DATE_WORDS = frozenset(
-    """date dates datetime time timestamp created posted published submitted written reviewed
-    updated modified at day month year datum fecha data zeitstempel horodateur""".split()
-)
-_OF_THE_REVIEW = frozenset("review reviewed published posted submitted submit written".split())
-_OF_SOMETHING_ELSE = frozenset(
-    """updated modified edited response order purchase stay stayed visit visited experience
-    experienced travel trip flown delivery check checkin added seen""".split()
-)
-_NEVER = frozenset(
-    """version reply replied developer owner birth birthday dob joined since scraped scrape crawled
-    crawl exported release id duration spent taken zone""".split()
-)
 
 
 @lru_cache(1000)
@@ -129,9 +115,9 @@ def _rank(name: str, cells: Sequence[object]) -> tuple[bool, bool, bool] | None:
     """Lower for a likelier column, and none for one that is no candidate."""
     words = set(name_key(name).split())
     sample = list(islice(filter(None, map(_without_time, cells)), 20))
-    if words & _NEVER or not sample:
+    if words & known("never date") or not sample:
         return None
-    named = bool(words & _DATE_WORDS)
+    named = bool(words & known("date"))
     if not named and not all(
         len(text) < 30
         and re.search(r"(?:19|20)\d\d", text)
@@ -139,8 +125,7 @@ def _rank(name: str, cells: Sequence[object]) -> tuple[bool, bool, bool] | None:
         for text in sample
     ):
         return None
-    coarse = bool(words & {"year", "month", "day"})
-    return coarse or bool(words & _OF_SOMETHING_ELSE), not words & _OF_THE_REVIEW, not named
+    return bool(words & known("lesser date")), not words & known("date of the review"), not named
 
 
 def choose_dates(

@@ -15,14 +15,21 @@ if TYPE_CHECKING:
 class ReadOptions:
     """Which columns to take, and how to read a file whose name or bytes do not say.
 
-    ``keep`` may be ``*`` for every column but the review's and the id's.
+    ``text_column`` is one name or several. ``keep`` may be ``*`` for every column but the
+    review's and the id's.
     """
 
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     id_column: str | None = None
     keep: Sequence[str] = ()
     encoding: str | None = None
     input_format: str | None = None
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        """``text_column`` as a tuple, which is empty if none is named."""
+        named = self.text_column or ()
+        return (named,) if isinstance(named, str) else tuple(named)
 
 
 Reader = Callable[[Path, ReadOptions], "Iterator[Review]"]

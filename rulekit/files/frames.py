@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from rulekit.errors import RulekitError, unknown
-from rulekit.files.columns import reviews_from
 from rulekit.files.inputs import read_options
+from rulekit.files.reviews import reviews_from
 from rulekit.files.rows import COLUMNS, opinion_rows
 from rulekit.records import Result, Review
 

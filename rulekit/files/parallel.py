@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pycld2
-
 from rulekit.errors import RulekitError
 from rulekit.files.columns import find_column
 from rulekit.files.paths import files_in, format_of
 from rulekit.files.tables import tables
-from rulekit.files.text import open_bytes, read_text
+from rulekit.files.text import open_xml, read_text
+from rulekit.text.language import likeliest_language
 
 Pair = tuple[str, str]
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -45,7 +44,7 @@ def read_pairs(paths: Sequence[Path], lang: str, other: str) -> list[Pair]:
 
 def _tmx(file: Path, lang: str, other: str) -> Iterator[Pair]:
     try:
-        with open_bytes(file) as stream:
+        with open_xml(file) as stream:
             units = list(ElementTree.parse(stream).iter("tu"))
     except ElementTree.ParseError as error:
         raise RulekitError(f"{file} is not valid TMX: {error}") from error
@@ -83,7 +82,9 @@ def _columns(file: Path, lang: str, other: str) -> list[Pair]:
     if set(header) == {lang, other}:
         found, pairs = header, pairs[1:]
     else:
-        found = tuple(_language(column) for column in zip(*pairs[:2000], strict=True))
+        found = tuple(
+            likeliest_language(" ".join(column)) for column in zip(*pairs[:2000], strict=True)
+        )
     ahead, behind = found[0] == lang or found[1] == other, found[0] == other or found[1] == lang
     if ahead == behind:
         raise RulekitError(
@@ -91,8 +92,3 @@ def _columns(file: Path, lang: str, other: str) -> list[Pair]:
             "codes in a first line."
         )
     return pairs if ahead else [(right, left) for left, right in pairs]
-
-
-def _language(texts: Sequence[str]) -> str:
-    sample = "".join(filter(str.isprintable, " ".join(texts)))
-    return str(pycld2.detect(sample, isPlainText=True, bestEffort=True)[2][0][1])

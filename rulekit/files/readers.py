@@ -1,30 +1,43 @@
 """The bundled readers of reviews."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from io import BytesIO
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from rulekit.errors import RulekitError
-from rulekit.files.columns import ERROR, is_named, review_rank, reviews_from
+from rulekit.files.columns import ERROR
 from rulekit.files.formats import Reader, ReadOptions
+from rulekit.files.headers import filled, looks_like_data
+from rulekit.files.nested import DEEPEST, Finder, depth, flat
+from rulekit.files.reviews import reviews_from
 from rulekit.files.semeval import sentences
-from rulekit.files.tables import delimited, sheets
+from rulekit.files.tables import Headed, delimited, sheets
 from rulekit.files.text import STDIN, open_bytes, open_text
-from rulekit.graph import read_conllu
-from rulekit.records import Review
+from rulekit.graph.conllu import read_documents
+from rulekit.records import Column, Review
+
+_TOO_DEEP = f"it is nested over {DEEPEST} deep"
+
+
+def _tabled(found: Iterable[Headed], options: ReadOptions) -> Iterator[Review]:
+    for (source, names, rows), header, labels in found:
+        if not options.text_columns and looks_like_data(header):
+            raise RulekitError(
+                f"{source}: the first row ('{max(filled(header), key=len)[:60]}') looks like a "
+                "review, not a header. Add a header row, or give that name with --text-column if "
+                "it is one. For one review a line, give --input-format txt."
+            )
+        yield from reviews_from(rows, options, source, names, labels)
 
 
 def _delimited(file: Path, options: ReadOptions) -> Iterator[Review]:
-    for table in delimited(file, options.text_column, options.encoding):
-        yield from reviews_from(table.rows, options, table.source, table.names)
+    return _tabled(delimited(file, options.text_columns, options.encoding), options)
 
 
 def _workbook(file: Path, options: ReadOptions) -> Iterator[Review]:
-    for table in sheets(file, options.text_column):
-        yield from reviews_from(table.rows, options, table.source, table.names)
+    return _tabled(sheets(file, options.text_columns), options)
 
 
 def _no_columns(file: Path, options: ReadOptions) -> None:
@@ -48,31 +61,28 @@ def _lines(file: Path, options: ReadOptions) -> Iterator[Review]:
             blank = 0 if text.strip() else blank + 1
 
 
-def _flat(value: Any, prefix: str = "") -> dict[str, Any]:
-    """Nested objects as one row, whose names are dotted paths."""
-    if not isinstance(value, Mapping):
-        return {prefix.rstrip(".") or "text": value}
-    row: dict[str, Any] = {}
-    for name, inner in value.items():
-        row |= _flat(inner, f"{prefix}{name}.")
-    return row
-
-
 def _json_lines(file: Path, options: ReadOptions) -> Iterator[Review]:
     if file.is_file():
         with open_text(file, options.encoding) as text:
-            if text.read(100).lstrip().startswith("["):
-                return _json(file, options)
+            start = text.read(100).lstrip()
+        if start.startswith(("[", "{\n", "{\r")):
+            return _json(file, options)
+    finder = Finder(options.text_columns)
 
     def rows() -> Iterator[dict[str, Any]]:
         with open_text(file, options.encoding) as lines:
             for number, line in enumerate(lines, 1):
+                if not (line := line.strip().lstrip("\ufeff")):
+                    continue
                 try:
-                    if line.strip():
-                        text = line.lstrip("\ufeff")
-                        yield _flat(json.loads(text, strict=False, parse_constant=lambda _: None))
+                    value = json.loads(line, strict=False, parse_constant=lambda _: None)
+                    if line.count("[") + line.count("{") > DEEPEST and depth(value) > DEEPEST:
+                        raise RecursionError
                 except (ValueError, RecursionError) as error:
-                    yield {ERROR: f"{file}:{number}: not a line of JSON: {error}"}
+                    cause = error if isinstance(error, ValueError) else _TOO_DEEP
+                    yield {ERROR: f"{file}:{number}: not a line of JSON: {cause}"}
+                else:
+                    yield from finder.rows(value)
 
     return reviews_from(rows(), options, str(file))
 
@@ -89,40 +99,20 @@ def _json(file: Path, options: ReadOptions) -> Iterator[Review]:
 
     def rows() -> Iterator[dict[str, Any]]:
         with open_text(file, options.encoding) as text:
-            events = ijson.parse(_Utf8(text), use_float=True, multiple_values=True)
+            events = ijson.basic_parse(_Utf8(text), multiple_values=True)
             try:
-                prefix, seen = _list_of_rows(events, options)
-                for item in ijson.items(chain(seen, events), prefix):
-                    yield _flat(item, name_prefix(prefix))
-            except ijson.JSONError as error:
+                yield from Finder(options.text_columns).streamed(events)
+            except RecursionError:
+                raise RulekitError(f"{file} cannot be read: {_TOO_DEEP}.") from None
+            except (ijson.JSONError, ValueError) as error:
                 cause = str(error).splitlines()[0]
                 raise RulekitError(f"{file} is not valid JSON: {cause}") from error
-
-    def name_prefix(prefix: str) -> str:
-        """A path may start at the top of the file, or at a row."""
-        above = prefix.removesuffix("item")
-        return above if (options.text_column or "").startswith(above) else ""
 
     return reviews_from(rows(), options, str(file))
 
 
-def _list_of_rows(events: Iterator[Any], options: ReadOptions) -> tuple[str, list[Any]]:
-    """Where the rows are: the top list, a list of reviews in the top object, or the top objects."""
-    wanted = (options.text_column or "").rpartition(".")[2]
-    seen: list[Any] = []
-    for event in events:
-        seen.append(event)
-        prefix, kind, value = event
-        if prefix == "" and kind in ("start_array", "end_map"):
-            return ("item" if kind == "start_array" else ""), seen
-        if kind == "map_key" and (is_named(value, wanted) if wanted else review_rank(value) > 0):
-            above, found, _ = f"{prefix}.".partition(".item.")
-            if found:
-                return f"{above}.item", seen
-    return "", seen
-
-
 def parquet_rows(file: Path) -> Iterator[dict[str, Any]]:
+    """The rows that are not empty, with nested columns as they are."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -130,15 +120,17 @@ def parquet_rows(file: Path) -> Iterator[dict[str, Any]]:
         try:
             table = pq.ParquetFile(BytesIO(stream.read()) if file == STDIN else stream)
             for batch in table.iter_batches(1024):
-                for row in map(_flat, batch.to_pylist()):
-                    if any(value is not None for value in row.values()):
+                for row in batch.to_pylist():
+                    if any(value is not None for value in flat(row).values()):
                         yield {name: None if cell != cell else cell for name, cell in row.items()}
-        except pa.ArrowException as error:
+        except (pa.ArrowException, OSError) as error:
             raise RulekitError(f"{file} is not a readable Parquet file: {error}") from error
 
 
 def _parquet(file: Path, options: ReadOptions) -> Iterator[Review]:
-    return reviews_from(parquet_rows(file), options, str(file))
+    finder = Finder(options.text_columns)
+    rows = (row for value in parquet_rows(file) for row in finder.rows(value))
+    return reviews_from(rows, options, str(file))
 
 
 def _semeval(file: Path, options: ReadOptions) -> Iterator[Review]:
@@ -154,9 +146,10 @@ def _semeval(file: Path, options: ReadOptions) -> Iterator[Review]:
 def _conllu(file: Path, options: ReadOptions) -> Iterator[Review]:
     _no_columns(file, options)
     with open_text(file, options.encoding) as lines:
-        for review_id, graph in read_conllu(lines, str(file)):
-            bare = "_" in graph.deprel
-            yield Review(graph.text, review_id, graph=graph, error=_UNPARSED if bare else None)
+        for review_id, graph, noted in read_documents(lines, str(file)):
+            error = _UNPARSED if "_" in graph.deprel else None
+            columns = [Column(*column) for column in noted]
+            yield Review(graph.text, review_id, graph=graph, error=error, columns=columns)
 
 
 _UNPARSED = "the CoNLL-U has no dependency relations; parse it, or give the raw text"

@@ -5,13 +5,13 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from rulekit.errors import RulekitError
-from rulekit.files.text import open_bytes
+from rulekit.files.text import open_xml
 
 
 def sentences(file: Path) -> Iterator[Element]:
     """Yield each ``<sentence>``. It is emptied when the next one is asked for."""
     try:
-        with open_bytes(file) as stream:
+        with open_xml(file) as stream:
             for _, element in iterparse(stream):
                 if element.tag == "sentence":
                     yield element

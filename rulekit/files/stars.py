@@ -6,30 +6,19 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text, find_column, name_key
+from rulekit.files.columns import cell_text, find_column, known, name_key, vocabulary
 from rulekit.files.dates import month_number
 from rulekit.messages import say, warn
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _RATING = re.compile(rf"[^\d-]*{_NUMBER}(?:(\s*%)|\D+{_NUMBER})?\D*")
-_SPELLED = {word: str(n) for n, word in enumerate("zero one two three four five".split())}
+_SPELLED = {word: str(n) for n, word in enumerate(vocabulary()["words"]["numbers"].split())}
 _SPELLING = re.compile(rf"(?<![a-z])(?:{'|'.join(_SPELLED)})(?=$|[ _-]star| out of)")
 _AS_DATE = re.compile(
     r"\d{4}-(\d\d)-(\d\d)(?:[ t]00:00:00)?"
     r"|(\d\d?)[./-](\d\d?)[./-]\d{2,4}"
     r"|(\d\d?)(?:-|\. ?|/)(?!star)([^\W\d]{3,5})\.?"
     r"|([^\W\d]{3,4})-(\d\d)"
-)
-
-_STAR_WORDS = frozenset(
-    """star stars rating ratings rate rated score overall nps satisfaction satisfied recommend
-    sterne bewertung note étoiles estrellas puntuación valoración calificación voto nota""".split()
-)
-_OF_THE_REVIEW = frozenset("review reviews reviewer user customer your label value im".split())
-_OF_THE_PRODUCT = frozenset("product item hotel business app listing place company".split())
-_NEVER = frozenset(
-    """count counts number num total average avg mean aggregate votes helpful helpfulness id date
-    time sentiment confidence max best worst scale distribution histogram recaptcha""".split()
 )
 
 
@@ -99,19 +88,19 @@ def read_stars(cells: Sequence[object]) -> Stars:
 
 def _rank(name: str, cells: Sequence[object]) -> tuple[bool, bool, bool, int] | None:
     """Lower for a likelier column, and none for one that is no candidate."""
-    words = set(name_key(name).replace("?", " ").split())
+    words = set(name_key(name).split())
     values = {cell_text(cell).strip() for cell in cells} - {""}
-    if words & _NEVER or not values:
+    if words & known("never stars") or not values:
         return None
-    named = bool(words & _STAR_WORDS)
+    named = bool(words & known("stars"))
     if not named and not all(re.search(r"[★⭐]|^\S+ (?:stars?$|out of \d)", v) for v in values):
         return None
     # A product's mean is the same in all its rows, and seldom a whole or half number.
-    like_a_mean = bool(words & _OF_THE_PRODUCT) and any(
+    like_a_mean = bool(words & known("product", "shop")) and any(
         re.fullmatch(r"\d[.,]\d*[1-46-9]\d*", value) for value in values
     )
-    further = words - _STAR_WORDS - _OF_THE_REVIEW if "overall" not in words else set()
-    plain = bool(words & {"star", "stars", "rating", "overall"})
+    further = words - known("stars") - known("beside stars") if "overall" not in words else set()
+    plain = bool(words & known("plainly stars"))
     return len(values) == 1 or like_a_mean, bool(further), not plain, len(further)
 
 

@@ -1,27 +1,30 @@
 """Tables whose header has to be found: delimited text and spreadsheets."""
 
-import csv
-import datetime as dt
 import re
-import warnings
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from io import BytesIO
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rulekit.errors import RulekitError
-from rulekit.files.columns import ERROR, SAMPLE, cell_text, names_review
+from rulekit.files.columns import ERROR, SAMPLE, Unsaved
+from rulekit.files.delimited import MARKS, Line, delimiter_of, rows_of, split
+from rulekit.files.headers import (
+    WITHIN,
+    filled,
+    header_at,
+    is_evident,
+    names_review,
+    survey_rows,
+)
 from rulekit.files.paths import format_of
-from rulekit.files.text import STDIN, open_bytes, open_text
+from rulekit.files.sheets import rejoined
+from rulekit.files.text import open_text
+from rulekit.files.workbooks import visible_sheets
 from rulekit.messages import warn
 
-_HEADER_WITHIN = 30
-_LONGEST_CELL = 2**24
-Cells = tuple[int, list[str]]
-"""A row's line number and cells."""
+_NO_MARK = "\x1f"
+Wanted = str | Sequence[str] | None
 
 
 class Table(NamedTuple):
@@ -32,163 +35,144 @@ class Table(NamedTuple):
     rows: Iterator[dict[str, str]]
 
 
-def tables(file: Path, wanted: str | None, encoding: str | None = None) -> Iterator[Table]:
+class Headed(NamedTuple):
+    """A table with its header as it was written, and the ``labels`` of a survey's second one."""
+
+    table: Table
+    header: list[str]
+    labels: dict[str, str]
+
+
+def tables(file: Path, wanted: Wanted, encoding: str | None = None) -> Iterator[Table]:
     """The tables in a file. ``wanted`` is a column's name, by which the header is known."""
-    return sheets(file, wanted) if format_of(file) == ".xlsx" else delimited(file, wanted, encoding)
+    names = [wanted] if isinstance(wanted, str) else wanted or ()
+    xlsx = format_of(file) == ".xlsx"
+    return (h.table for h in (sheets(file, names) if xlsx else delimited(file, names, encoding)))
 
 
-def delimited(file: Path, wanted: str | None, encoding: str | None) -> Iterator[Table]:
-    """The one table in CSV or TSV. The delimiter is the one that makes the best header."""
-    csv.field_size_limit(_LONGEST_CELL)
+def delimited(file: Path, wanted: Sequence[str], encoding: str | None) -> Iterator[Headed]:
+    """The one table in CSV or TSV."""
     with open_text(file, encoding) as stream:
-        start = list(islice(stream, SAMPLE))
-        marks = "\t,;|" if format_of(file) == ".tsv" else ",;\t|"
-        if start and (stated := re.fullmatch(r'"?sep=(.)"?\s*', start[0])):
-            marks, start[0] = stated[1], "\n"
-        headers = {mark: _header(_filled_rows(_records(start, mark)), wanted) for mark in marks}
-        delimiter = max(headers, key=lambda mark: headers[mark].merit)
-        later = headers[delimiter].cells[1:]
-        spaced = bool(later) and all(cell.startswith(" ") for cell in later)
-        rows = _records(chain(start, stream), delimiter, spaced)
-        if table := _table(str(file), rows, wanted, delimiter):
-            yield table
+        marks = "\t,;|" if format_of(file) == ".tsv" else MARKS
+        if headed := table_in(stream, str(file), wanted, marks):
+            yield headed
 
 
-def _records(lines: Iterable[str], delimiter: str, spaced: bool = False) -> Iterator[Cells]:
-    """Rows by the rules of CSV. A line with a stray quote is taken as typed, and swallows none."""
-    numbered = enumerate(lines, 1)
-    again: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
-
-    def feed() -> Iterator[str]:
-        while item := again.popleft() if again else next(numbered, None):
-            taken.append(item)
-            yield item[1]
-
-    while True:
-        try:
-            for cells in csv.reader(
-                feed(), delimiter=delimiter, skipinitialspace=spaced, strict=True
-            ):
-                number = taken[0][0]
-                taken.clear()
-                yield number, cells
-            return
-        except csv.Error:
-            (number, line), *rest = taken
-            again.extendleft(reversed(rest))
-            taken.clear()
-            yield number, _as_typed(line.rstrip("\r\n"), delimiter)
-
-
-def _as_typed(line: str, delimiter: str) -> list[str]:
-    """Quotes count only where they enclose a whole cell."""
-    mark = re.escape(delimiter)
-    cells = re.findall(rf'(?:"([^"]*(?:""[^"]*)*)" *|([^{mark}]*)){mark}', line + delimiter)
-    return [plain or quoted.replace('""', '"') for quoted, plain in cells]
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
-def _filled_rows(rows: Iterable[Cells]) -> list[Cells]:
-    return list(islice((row for row in rows if _filled(row[1])), SAMPLE))
-
-
-class _Header(NamedTuple):
-    at: int
-    cells: list[str]
-    merit: tuple[bool, bool, float, int]
-
-
-def _header(rows: Sequence[Cells], wanted: str | None) -> _Header:
-    """The fullest row that names the review, or else the first full row. Titles may be above."""
-    top = [cells for _, cells in rows[:_HEADER_WITHIN]] or [[]]
-    filled = list(map(_filled, top))
-    naming = [at for at, cells in enumerate(top) if names_review(cells, wanted)]
-    usual = sorted(filled)[3 * len(top) // 4]
-    full = (at for at, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2)))
-    at = max(naming, key=filled.__getitem__) if naming else next(full)
-    several = filled[at] > 1
-    fitting = sum(len(cells) == len(top[at]) for cells in top[at:]) / len(top) * several
-    return _Header(at, top[at], (bool(naming) and several, bool(naming), fitting, filled[at]))
-
-
-def _table(
-    source: str, rows: Iterator[Cells], wanted: str | None, delimiter: str = ""
-) -> Table | None:
-    start = _filled_rows(rows)
-    if not start:
+def table_in(
+    stream: Iterable[str], source: str, wanted: Sequence[str], marks: str = MARKS
+) -> Headed | None:
+    """The table in lines of delimited text."""
+    lines = iter(stream)
+    start = list(islice(lines, SAMPLE))
+    if start and (stated := re.fullmatch(r'"?sep=(.)"?[\s,;]*', start[0])):
+        marks, start[0] = stated[1], "\n"
+    # The sample must not end within a quoted cell.
+    while sum(line.count('"') for line in start) % 2 and len(start) < 2 * SAMPLE:
+        if (line := next(lines, None)) is None:
+            break
+        start.append(line)
+    mark = delimiter_of(start, marks)
+    if not (top := _top(rows_of(start, mark))):
         return None
-    at, header, _ = _header(start, wanted)
+    at = header_at([row.cells for row in top], wanted)
+    header, number = top[at].cells, top[at].number
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    header = next(rows_of(start[number - 1 :], mark, spaced=spaced)).cells
+    if at and not is_evident(header):
+        # What seems a title may be a header that was typed with another mark than its rows.
+        for cells in (split(start[top[at - 1].number - 1], other) for other in marks):
+            if len(filled(cells)) == len(header) > len(top[at - 1].cells) and names_review(cells):
+                header, number = cells, top[at - 1].number
+    after = number + sum(len(re.findall(r"\r\n?|\n", cell)) for cell in header)
+    body = start[after:]
+    if len(header) == 1:
+        mark = _NO_MARK
+    elif not _fits(body, mark, len(header)):
+        mark = next((other for other in marks if _fits(body, other, len(header))), mark)
+    rows = rows_of(chain(body, lines), mark, len(header), after + 1, spaced=spaced)
+    return _headed(source, header, rows, mark)
+
+
+def _fits(lines: Sequence[str], mark: str, width: int) -> bool:
+    """Whether nearly all rows have the header's width, and their quotes where cells end."""
+    rows = [row.cells for row in _top(rows_of(lines, mark))]
+    quoted = f'"[{MARKS.replace(mark, "")}]"'
+    fitting = sum(len(row) == width and not re.search(quoted, "".join(row)) for row in rows)
+    return fitting >= 0.9 * len(rows)
+
+
+def _has_content(row: Line) -> bool:
+    return any(cell.strip() or isinstance(cell, Unsaved) for cell in row.cells)
+
+
+def _top(rows: Iterable[Line]) -> list[Line]:
+    return list(islice((row for row in rows if filled(row.cells)), WITHIN))
+
+
+def _names(header: Sequence[str], second: Sequence[str]) -> list[str]:
     seen: Counter[str] = Counter()
     names = []
-    for number, cell in enumerate(header, 1):
-        name = cell.strip() or f"column {number}"
+    for number, (cell, below) in enumerate(zip(header, chain(second, repeat("")), strict=False), 1):
+        name = cell.strip().lstrip("\ufeff") or below.strip() or f"column {number}"
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
+
+
+def _headed(source: str, header: list[str], lines: Iterable[Line], mark: str = "") -> Headed:
+    rows = filter(_has_content, lines)
+    start = list(islice(rows, 2))
+    extra = [row.cells for row in start[: survey_rows([header, *(r.cells for r in start)], 0)]]
+    second = extra[0] if extra and "ImportId" not in "".join(extra[0]) else []
+    names = _names(header, second)
 
     def named() -> Iterator[dict[str, str]]:
-        for number, cells in chain(start[at + 1 :], rows):
-            # Exports that were joined end to end repeat their header.
-            if not _filled(cells) or (cells == header and len(names) > 1):
+        for number, cells, fault in chain(start[len(extra) :], rows):
+            # Exports that were joined end to end repeat their headers.
+            bare = [cells[0].lstrip("\ufeff").strip('"'), *cells[1:]]
+            if (bare == header and len(names) > 1) or cells in extra:
                 continue
+            if len(cells) > len(names) and not mark:
+                cells = rejoined(cells, len(names))
             row = dict(zip(names, chain(cells, repeat("")), strict=False))
-            if delimiter and _filled(cells[len(names) :]):
-                row[names[-1]] = delimiter.join(cells[len(names) - 1 :])
-                if len(names) > 1:
-                    row[ERROR] = (
-                        f"{source}:{number}: {len(cells)} cells under {len(names)} columns. "
-                        f"Put quotes around a cell that holds {delimiter!r}."
-                    )
+            if filled(cells[len(names) :]):
+                row[names[-1]] = mark.join(cells[len(names) - 1 :])
+                fault = (
+                    f"{len(cells)} cells under {len(names)} columns. "
+                    f"Put quotes around a cell that holds {mark!r}."
+                )
+            if fault:
+                row[ERROR] = f"{source}:{number}: {fault}"
             yield row
 
-    return Table(source, names, named())
+    return Headed(Table(source, names, named()), header, dict(zip(names, second, strict=False)))
 
 
-def sheets(file: Path, wanted: str | None) -> Iterator[Table]:
-    """The first sheet that names a review column, and every sheet with the same header."""
-    import openpyxl
-
-    with open_bytes(file) as stream, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-        try:
-            data = BytesIO(stream.read()) if file == STDIN else stream
-            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-        except Exception as error:
-            raise RulekitError(
-                f"{file} is not an XLSX workbook, or has a password: {error}"
-            ) from error
-        with closing(book):
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            found = [t for s in shown if (t := _table(f"{file} [{s.title}]", _cells(s), wanted))]
-
-            main = max(
-                found, key=lambda t: (names_review(t.names, wanted), len(t.names) > 1), default=None
-            )
-            for table in found:
-                if main and table.names == main.names:
-                    yield table
-                else:
-                    warn(f"{table.source} has other columns, and is not read.")
+def _sheet(source: str, rows: Iterator[Line], wanted: Sequence[str]) -> Headed | None:
+    if not (top := list(islice(filter(_has_content, rows), WITHIN))):
+        return None
+    shown = [row for row in top if filled(row.cells)] or top
+    header = shown[header_at([row.cells for row in shown], wanted) if filled(shown[0].cells) else 0]
+    body = top[top.index(header) + 1 :]
+    # A column may lack a name, but what follows a full cell is that cell's overflow.
+    short = [row.cells for row in body if max(map(len, row.cells)) < 16_000]
+    used = [at for at, column in enumerate(zip_longest(header.cells, *short), 1) if any(column)]
+    names = list(islice(chain(header.cells, repeat("")), max(used, default=1)))
+    return _headed(source, names, chain(body, rows))
 
 
-def _cells(sheet: Any) -> Iterator[Cells]:
-    sheet.reset_dimensions()  # some exports state a wrong size
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        yield number, [_shown(cell.value, cell.number_format) for cell in row]
+def sheets(file: Path, wanted: Sequence[str]) -> Iterator[Headed]:
+    """The first sheet that names a review column, and every sheet with the same columns."""
+    with visible_sheets(file) as shown:
+        found = [h for title, rows in shown if (h := _sheet(f"{file} [{title}]", rows, wanted))]
 
+        def merit(headed: Headed) -> tuple[bool, bool, bool]:
+            header = headed.header
+            return names_review(header, wanted), is_evident(header), len(header) > 1
 
-def _shown(value: object, number_format: str | None) -> str:
-    """A cell as it was typed: 4 in the format ``000`` is ``004``."""
-    if isinstance(value, str):
-        return re.sub(r"_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), value)
-    if isinstance(value, dt.datetime) and value.time() == dt.time():
-        return value.date().isoformat()
-    text = cell_text(value)
-    return (
-        text.zfill(len(number_format))
-        if text and number_format and set(number_format) == {"0"}
-        else text
-    )
+        main = max(found, key=merit, default=None)
+        for headed in found:
+            if main and sorted(headed.table.names) == sorted(main.table.names):
+                yield headed
+            else:
+                warn(f"{headed.table.source} has other columns, and is not read.")

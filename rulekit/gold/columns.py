@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text, find_column, name_key
+from rulekit.files.columns import cell_text, find_column, known, listed, name_key
 from rulekit.files.inputs import read_reviews
-from rulekit.messages import warn
+from rulekit.files.stars import choose_stars
+from rulekit.messages import say, warn
+from rulekit.records import Review
 
-LABEL_NAMES = ("label", "sentiment", "category", "class", "polarity")
-STAR_NAMES = ("stars", "rating", "overall", "score")
+LABEL_NAMES = tuple(sorted(known("label")))
+STAR_NAMES = tuple(sorted(known("plainly stars") | {"score"}))
 
 
 def evident_column(names: Sequence[str], usual: Sequence[str]) -> list[str]:
@@ -20,18 +22,23 @@ def evident_column(names: Sequence[str], usual: Sequence[str]) -> list[str]:
 
 
 def read_column(
-    paths: Sequence[Path], usual: Sequence[str], text_column: str | None, label_column: str | None
+    paths: Sequence[Path],
+    usual: Sequence[str],
+    text_column: str | Sequence[str] | None,
+    label_column: str | None,
 ) -> list[tuple[str, str]]:
     """Each row's text and label. Rows that lack either are counted and left out."""
     rows, lacking = [], 0
-    chosen: dict[tuple[str, ...], str] = {}
     for path in paths:
-        for review in read_reviews(path, text_column=text_column, keep="*"):
+        reviews = list(read_reviews(path, text_column=text_column, keep="*"))
+        for review in reviews:
             if review.error:
                 raise RulekitError(review.error)
-            if (names := tuple(review.fields)) not in chosen:
-                chosen[names] = _column(names, usual, label_column, path)
-            label = cell_text(review.fields[chosen[names]]).strip()
+        columns = _columns(reviews, usual, label_column, path) if reviews else []
+        for review in reviews:
+            label = next(
+                filter(None, (cell_text(review.fields.get(n)).strip() for n in columns)), ""
+            )
             if label and review.text.strip():
                 rows.append((review.text, label))
             else:
@@ -41,12 +48,22 @@ def read_column(
     return rows
 
 
-def _column(names: Sequence[str], usual: Sequence[str], wanted: str | None, path: Path) -> str:
+def _columns(
+    reviews: Sequence[Review], usual: Sequence[str], wanted: str | None, path: Path
+) -> list[str]:
+    """The column of labels. A folder's files may each have their own name for it."""
+    names = list(reviews[0].fields)
     if wanted:
-        return find_column(wanted, names, str(path), "--label-column")
-    if len(found := evident_column(names, usual)) != 1:
-        listed = ", ".join(f"'{name}'" for name in found or names) or "none, as it has only text"
+        return [find_column(wanted, names, str(path), "--label-column")]
+    cells = {name: [review.fields.get(name) for review in reviews] for name in names}
+    found = evident_column(names, usual)
+    together = any(sum(review.fields.get(n) is not None for n in found) > 1 for review in reviews)
+    if usual == STAR_NAMES and (together or len(found) < 2) and (stars := choose_stars(cells)):
+        return [stars[0]]
+    if together or not found:
         raise RulekitError(
-            f"{path}: cannot tell which column holds the labels. --label-column takes: {listed}."
+            f"{path}: cannot tell which column holds the labels. --label-column takes: "
+            f"{listed(found or names) or 'none, as it has only text'}."
         )
-    return found[0]
+    say(f"{path}: the labels are in {listed(found)}.")
+    return found

@@ -2,12 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.cells import unguard
+from rulekit.files.columns import known, name_key
+from rulekit.files.delimited import rows_of, split
 from rulekit.files.paths import files_in
 from rulekit.files.text import read_text
 from rulekit.graph.tags import UPOS
@@ -16,6 +18,9 @@ from rulekit.lexicon.public import read_public
 
 SUFFIXES = (".tsv", ".csv", ".txt", ".tff")
 _POLARITIES = {"positive": 2.0, "negative": -2.0, "neutral": 0.0}
+_SHORT = {"pos": "positive", "neg": "negative", "neu": "neutral"}
+_TYPED = re.compile(r"(.{1,200}?)( ?[:=|] ?| - | +)([^\s:=|]+)")
+_LONGEST_LINE = 100_000
 
 
 def read_lexicons(path: Path, rank: int = USER) -> list[Source]:
@@ -52,28 +57,86 @@ def _entries(file: Path) -> list[Entry]:
 def read_rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     """Each row with a term: its line number, and its cells by the column's name in lower case."""
     lines = [
-        (number, line)
-        for number, line in enumerate(read_text(file).split("\n"), 1)
-        if line.strip(' \t,;"') and not line.lstrip(' "').startswith("#")
+        "\n" if not line.strip(' \t,;"') or line.lstrip(' "').startswith("#") else f"{line}\n"
+        for line in read_text(file).split("\n")
     ]
-    for at, (_, line) in enumerate(lines[:10]):
-        delimiter = max("\t;,", key=line.count)
-        header = [name.casefold() for name in _cells(line, delimiter)]
-        if len(header) > 1 or not at:  # alone on a later line, "word" is a term
-            header = ["term" if name in ("word", "phrase") else name for name in header]
+    if longest := next((n for n, line in enumerate(lines, 1) if len(line) > _LONGEST_LINE), 0):
+        raise RulekitError(f"{file}:{longest}: a line has at most {_LONGEST_LINE:,} characters.")
+    filled = [at for at, line in enumerate(lines) if line != "\n"]
+    typed = not any(re.search(r"[\t;]|(?<!\d),|,(?!\d)", lines[at]) for at in filled)
+    if typed and filled and lines[filled[0]].strip().casefold() not in known("term"):
+        lines = _tabbed(lines, file)
+    for at in filled[:10]:
+        mark = max("\t;,", key=lines[at].count)
+        header = [unguard(name.strip()).casefold() for name in split(lines[at], mark)]
+        if "term" not in header and (len(header) > 1 or at == filled[0]):
+            # Alone on a later line, or beside a polarity, "word" is a term.
+            terms = [name for name in header if name in known("term")]
+            if terms and not any(map(_is_polarity, header)):
+                header[header.index(terms[0])] = "term"
         if "term" in header:
-            lines = lines[at + 1 :]
             break
     else:
-        header = ["term", "polarity"]
-        delimiter = max("\t;,", key=lambda mark: sum(mark in line for _, line in lines))
-    rows = [(n, dict(zip(header, _cells(line, delimiter), strict=False))) for n, line in lines]
-    return [(number, row) for number, row in rows if row.get("term")]
+        at, header = -1, ["term", "polarity"]
+        mark = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
+    found = rows_of(lines[at + 1 :], mark, len(header), at + 2, spaced=True)
+    rows = [
+        (number, {name: unguard(cell).strip() for name, cell in zip(header, cells, strict=False)})
+        for number, cells, _ in found
+    ]
+    rows = [(number, row) for number, row in rows if row.get("term")]
+    if name := _polarity_column(header, [row for _, row in rows]):
+        rows = [(number, row | {"polarity": row.get(name, "")}) for number, row in rows]
+    return rows
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [unguard(cell.strip()) for cell in cells]
+def _is_polarity(cell: str) -> bool:
+    return _SHORT.get(cell.casefold(), cell.casefold()) in (*_POLARITIES, "none")
+
+
+def _is_score(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+\u2212]?(?:[0-4](?:[.,]\d+)?|[.,]\d+)", cell))
+
+
+def _polarity_column(header: Sequence[str], rows: Sequence[Mapping[str, str]]) -> str | None:
+    """The column that gives the polarity under another name, if none has the usual ones."""
+    for name in () if {"polarity", "score"} & set(header) else header:
+        cells = [row[name] for row in rows if row.get(name) and name != "term"]
+        words = set(name_key(name).split())
+        scored = words & known("score") and all(map(_is_score, cells))
+        if cells and (
+            words & (known("polarity") | {"score"}) or scored or all(map(_is_polarity, cells))
+        ):
+            return name
+    return None
+
+
+def _tabbed(lines: Sequence[str], file: Path) -> list[str]:
+    """Lines such as ``sick positive`` or ``sick: -2``, with a tab after the term."""
+    parted = {line: _TYPED.fullmatch(line.strip()) for line in lines if line != "\n"}
+    found = {
+        line: match
+        for line, match in parted.items()
+        if match and (_is_polarity(match[3]) or _is_score(match[3]) or _is_header(match))
+    }
+    # "false positive" and "playstation 4" are terms, among others that end otherwise.
+    if 2 * len(found) < len(parted) or file.name.casefold().startswith("aspects."):
+        return list(lines)
+    if found and all(m[3].isdecimal() and m[2] == " " for m in found.values()):
+        if len(found) < len(parted):
+            return list(lines)
+        raise RulekitError(
+            f"{file}: cannot tell whether '{min(found).strip()}' is a term, or a term and its "
+            "score. Put a tab or a comma before a score, or start the file with the line 'term'."
+        )
+    return [f"{m[1]}\t{m[3]}\n" if (m := found.get(line)) else line for line in lines]
+
+
+def _is_header(match: re.Match[str]) -> bool:
+    return match[1].casefold() in known("term") and match[3].casefold() in {
+        "score",
+        *known("polarity"),
+    }
 
 
 def _entry(file: Path, number: int, row: dict[str, str]) -> Entry:
@@ -85,7 +148,7 @@ def _entry(file: Path, number: int, row: dict[str, str]) -> Entry:
 
 def _parse(row: dict[str, str]) -> Entry:
     polarity = row.get("polarity", "").casefold()
-    polarity = {"pos": "positive", "neg": "negative", "neu": "neutral"}.get(polarity, polarity)
+    polarity = _SHORT.get(polarity, polarity)
     if re.fullmatch(r"[-+\u2212]?[\d.,]+", polarity):
         row, polarity = {"score": polarity} | row, ""
     score = _POLARITIES.get(polarity)

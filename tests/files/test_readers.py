@@ -31,6 +31,7 @@ VARIANTS = {
     "hinted.csv": "sep=;\n" + SEMICOLONS,
     "tabs.tsv": SEMICOLONS.replace(";", "\t"),
     "tabs.CSV": SEMICOLONS.replace(";", "\t").encode("utf-16"),
+    "no-mark.csv": CLEAN.encode("utf-16-le"),
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "stray.csv": CLEAN.encode().replace("\u2019".encode(), b"\x92"),
@@ -41,6 +42,16 @@ VARIANTS = {
     "header.csv": CLEAN.replace("id,text,stars", "ID , Text ,STARS"),
     "spaced.csv": 'id, text, stars\n1, "Great café, really.", 5\n2, , 3\nNA, NA, \n004, "It isn\u2019t\ngood", 1\n',
     "packed.csv.gz": gzip.compress(CLEAN.encode(), mtime=0),
+    "table.txt": SEMICOLONS.replace(";", "\t"),
+    "header-with-commas.csv": SEMICOLONS.replace(";", ",", 2),
+    "joined.csv": CLEAN.replace("NA,NA", "\ufeffid,text,stars\nNA,NA"),
+    "total.csv": CLEAN + "Total,,9\n",
+    "columns.json": pd.DataFrame(OBJECTS).to_json(),
+    "split.json": pd.DataFrame(OBJECTS).to_json(orient="split"),
+    "index.json": pd.DataFrame(OBJECTS).to_json(orient="index"),
+    "table.json": pd.DataFrame(OBJECTS).to_json(orient="table"),
+    "lists.json": json.dumps(pd.DataFrame(OBJECTS).to_dict("list")),
+    "rows.json": json.dumps([["id", "text", "stars"], *ROWS]),
     "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
     "list.json": json.dumps(OBJECTS, indent=1).encode("utf-16"),
     "lines.json": "\n".join(map(json.dumps, OBJECTS)),
@@ -51,6 +62,13 @@ VARIANTS = {
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_file_reads_the_same_however_it_was_saved(write, name):
     assert read(write(name, VARIANTS[name]), keep="stars") == ROWS
+
+
+@pytest.mark.parametrize("name", [name for name in VARIANTS if not name.endswith(".gz")])
+def test_standard_input_reads_as_a_file_does(write, monkeypatch, name):
+    with write(name, VARIANTS[name]).open() as piped:
+        monkeypatch.setattr("sys.stdin", piped)
+        assert [row[:2] for row in read("-")] == [row[:2] for row in ROWS]
 
 
 def test_workbooks_and_parquet(tmp_path):
@@ -93,33 +111,21 @@ def test_rows_are_numbered_across_files_folders_and_globs(write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "header",
-    [
-        "Product Name,Review Title,Review Text,URL,Seller Reply",
-        "product,title,body,link,response",
-        "Product,Title,Description,Link,Shop comment",
-        "product_name,review_title,review_description,url,seller_response",
-        "productName,summary,reviewText,url,ownerResponseText",
-        "Item,Headline,What did you think?,Link,Our answer",
-    ],
-)
-def test_the_evident_review_column_is_taken(write, header):
-    row = "Big red desk lamp with arm,Nice lamp overall,It is bright,http://x.example,Thank you very much for your kind words"
-    assert read(write("in.csv", f"{header}\n{row}\n")) == [("1", "It is bright")]
-
-
-@pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
         (
             "in.csv",
-            "pros,cons\nvery bright lamp,rather short cord\n",
+            "left,right\nvery bright lamp,rather short cord\n",
             {},
-            "--text-column .*'pros', 'cons'",
+            "--text-column.*'left', 'right'",
         ),
         ("in.csv", "1,Great lamp.\n2,Awful cord.\n", {}, "looks like a review, not a header"),
         ("in.csv", CLEAN, {"text_column": "txt"}, "no column 'txt'.*'id', 'text', 'stars'"),
-        ("in.csv", CLEAN.encode("utf-16-le"), {}, "UTF-16"),
+        ("in.csv", b"PK\3\4\x14\0\0\0\x08\0\0\0?\0", {}, "is not text"),
+        ("in.csv", CLEAN, {"encoding": "hex"}, "unknown text encoding 'hex'"),
+        ("in.json", "[" * 3000 + "]" * 3000, {}, "nested over 100 deep"),
+        ("in.jsonl", '{"a":' * 3000 + "1" + "}" * 3000, {}, "nested over 100 deep"),
+        ("in.xml", '<?xml version="1.0" encoding="nope"?><a/>', {}, "encoding 'nope'"),
         ("in.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], {}, "cut off"),
         ("in.xlsx", CLEAN, {}, "not an XLSX"),
         ("in.parquet", CLEAN, {}, "not a readable Parquet"),
