@@ -1,4 +1,4 @@
-"""Static word vectors: English ones for grouping aspects, and training for two languages."""
+"""Static word vectors: English ones for aspects and issues, and training for two languages."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 @hookimpl
 def rulekit_models(lang: str) -> list[Path]:
-    return [Path(__file__).parent / "model"] if lang == "en" else []
+    folder = Path(__file__).parent / "model"
+    return [folder, folder / "phrases"] if lang == "en" else []
 
 
 @hookimpl
