@@ -23,6 +23,7 @@ from rulekit.messages import say, warn
 from rulekit.models import Model
 from rulekit.opinions.layers import OPINIONS
 from rulekit.pipeline.loading import training_context
+from rulekit.summary.group_files import read_groups
 from rulekit.summary.groups import Grouper, group_sizes
 from rulekit.training.encoders import TableEncoder
 from rulekit.training.export import export
@@ -65,7 +66,7 @@ def train_ratings(
     """
     context = training_context(**settings)
     grouper = Grouper(context)
-    seeds = grouper.read(Path(groups)) if groups else {}
+    seeds = read_groups(Path(groups), grouper.term) if groups else {}
     rows = read_column(as_paths(data), STAR_NAMES, text_column, label_column)
     stars = read_stars([label for _, label in rows])
     rated = [

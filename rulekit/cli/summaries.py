@@ -36,7 +36,10 @@ def group(**options: Any) -> None:
 @output_option("A .csv, .tsv, .xlsx, .json or .graphml file. [default: the terminal]")
 @_product
 @click.option(
-    "--min-count", type=click.IntRange(1), metavar="N", help="List products compared this often."
+    "--min-count",
+    type=click.IntRange(1),
+    metavar="N",
+    help="List products that this many reviews compare. [default: 3 or more]",
 )
 @shared("lang", "disable_plugin")
 def compare(**options: Any) -> None:
@@ -53,19 +56,35 @@ def compare(**options: Any) -> None:
 @click.command()
 @_results
 @output_option("An .html, .xlsx, .csv, .tsv or .json file. [default: the terminal]")
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    help="Only the reviews that match; also !=, <, <=, >, >= and ~ for 'contains'.",
+)
+@click.option(
+    "--compare",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    help="Set these reviews against the others. [default: the latest third]",
+)
+@click.option(
+    "--categories", type=PATH, metavar="FILE", help="Your own categories, each with examples."
+)
 @click.option("--by", multiple=True, metavar="NAME", help="A kept column to break down by.")
 @click.option("--stars-column", metavar="NAME", help="The kept column with the ratings.")
 @click.option("--date-column", metavar="NAME", help="The kept column with the dates.")
 @_product
-@shared("groups", "lang", "model", "disable_plugin")
+@shared("groups", "lang", "model", "lexicon", "disable_plugin")
 def report(**options: Any) -> None:
     """Say what to fix first, from extract's RESULTS.
 
-    It uses the columns that extract kept, and finds stars, dates and products by their names.
+    It uses the columns that extract kept, and says which it takes for the stars and dates.
 
     \b
     rulekit extract reviews.csv --keep '*' -o results.jsonl
     rulekit report results.jsonl -o report.html
+    rulekit report results.jsonl --where 'stars<=2' --where 'date>=2025-03' -o low.xlsx
     """
     tables = rulekit.report(**given(options))
     if not options["output"]:

@@ -1,46 +1,61 @@
 """``group``, ``compare`` and ``report``: results in, answers out."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import networkx as nx
+import numpy as np
 
 from rulekit.errors import RulekitError
-from rulekit.files.paths import check_output, replacing
+from rulekit.files.outputs import check_not_empty, check_output, writing
 from rulekit.files.results import Record, Results, read_records, result_files
 from rulekit.graph.export import write_graphml
 from rulekit.messages import say
 from rulekit.pipeline.loading import make_context
-from rulekit.summary import columns
-from rulekit.summary.collection import NO_ASPECT, Collection
-from rulekit.summary.groups import SIMILARITY, Grouper, write_groups
-from rulekit.summary.preferences import Preferences, preference_graph, ranking_sections
-from rulekit.summary.sections import SUFFIXES, Row, Section, Tables
-from rulekit.summary.tallies import NEGATIVE, POSITIVE, Tallies
+from rulekit.pipeline.parts import Context
+from rulekit.summary.collection import Collection, checking
+from rulekit.summary.group_files import read_groups, write_groups
+from rulekit.summary.groups import SIMILARITY, Grouper
+from rulekit.summary.preferences import (
+    FEWEST_REVIEWS,
+    Preferences,
+    preference_graph,
+    ranking_sections,
+)
+from rulekit.summary.quotes import readable
+from rulekit.summary.sections import SUFFIXES, Tables
+from rulekit.summary.terms import Terms
 
 Output = str | os.PathLike[str] | None
 
 
-def _target(output: Output, results: Results, suffixes: Sequence[str]) -> Path | None:
+def _target(
+    output: Output, suffixes: Sequence[str], inputs: Iterable[Output], context: Context
+) -> Path | None:
     """The file to write, checked before any work."""
     if output is None:
         return None
     path = Path(output)
     if path.suffix.lower() not in suffixes:
         raise RulekitError(f"cannot write '{path.suffix}'. Use one of {', '.join(suffixes)}.")
-    check_output(path, result_files(results))
+    check_output(path, [Path(file) for file in inputs if file], context.settings)
     return path
 
 
 @contextmanager
 def _writing(path: Path) -> Iterator[BinaryIO]:
-    with replacing(path) as partial, partial.open("wb") as stream:
+    with writing(path) as stream:
         yield stream
     say(f"Wrote {path}.")
+
+
+def _listed(values: str | Sequence[str]) -> Sequence[str]:
+    return [values] if isinstance(values, str) else values
 
 
 def group(
@@ -51,16 +66,21 @@ def group(
     If ``output`` exists, its groups stand, and only new terms are placed. ``similarity`` is how
     alike terms must be, from 0 to 1. The other keywords are ``lang`` and ``model``.
     """
-    path = _target(output, results, (".tsv", ".csv", ".xlsx"))
     context = make_context(**settings)
+    path = _target(output, (".tsv", ".csv", ".xlsx"), result_files(results), context)
     grouper = Grouper(context, similarity)
-    fixed = grouper.read(path) if path and path.exists() else {}
-    counts = Collection(
-        read_records(results), grouper.term, Preferences(context), None
-    ).term_counts()
+    fixed = read_groups(path, grouper.term) if path and path.is_file() else {}
+    counts, size = Counter[str](), 0
+    for record in read_records(results):
+        with checking(record):
+            aspects = (item["aspect"] for item in record["opinions"])
+            lang = record.get("read_in")
+            counts.update(grouper.term(readable(a["text"]).text, lang) for a in aspects if a)
+        size += 1
+    check_not_empty(path, size)
     groups = grouper.group(counts, fixed)
     if path:
-        write_groups(path, groups, counts)
+        write_groups(path, groups, counts, grouper.term)
         kept = f", keeping the groups of the {len(fixed):,} that it had" if fixed else ""
         say(f"Wrote {len(groups):,} terms in {len(set(groups.values())):,} groups to {path}{kept}.")
     return groups
@@ -82,14 +102,21 @@ def compare(
     **settings: Any,
 ) -> Rankings:
     """Rank the products that reviews compare, overall and by feature."""
-    path = _target(output, results, (*SUFFIXES, ".graphml"))
     context = make_context(**settings)
-    preferences = Preferences(context)
-    Collection(read_records(results), str, preferences, product_column)
-    contests = preferences.contests()
+    path = _target(output, (*SUFFIXES, ".graphml"), result_files(results), context)
+    records: Iterable[Record] = (record | {"opinions": []} for record in read_records(results))
+    findings = Collection(records, Terms(context.settings.lang))
+    check_not_empty(path, findings.size)
+    reviews = findings.once(np.arange(findings.size))
+    contests = Preferences(findings, context, product_column).contests(reviews)
     rankings = Rankings(ranking_sections(contests, min_count), preference_graph(contests))
     if not contests:
         say("No comparison names two products.")
+    elif not rankings["products"]:
+        say(
+            f"No named product is compared in {min_count or FEWEST_REVIEWS} reviews or more, so "
+            "there is no ranking. --min-count 1 lists every name."
+        )
     if path:
         with _writing(path) as stream:
             if path.suffix.lower() == ".graphml":
@@ -103,8 +130,11 @@ def report(
     results: Results,
     output: Output = None,
     *,
+    where: str | Sequence[str] = (),
+    compare: str | Sequence[str] = (),
+    categories: Output = None,
     groups: Output = None,
-    by: Sequence[str] = (),
+    by: str | Sequence[str] = (),
     stars_column: str | None = None,
     date_column: str | None = None,
     product_column: str | None = None,
@@ -112,55 +142,44 @@ def report(
 ) -> Tables:
     """Summarise results, and write a page, a workbook or a table if there is an ``output``.
 
-    The columns are among those that ``extract`` kept. Each is found by its name if not given.
+    ``where`` and ``compare`` take conditions such as ``"stars<=2"``. The columns are among those
+    that ``extract`` kept, and each is chosen by its name and values if it is not given.
     """
-    path = _target(output, results, (".html", *SUFFIXES))
-    context = make_context(**settings)
-    grouper, preferences = Grouper(context), Preferences(context)
-    fixed = grouper.read(Path(groups)) if groups else None
-    records = _twice(results)
-    opinions = Collection(records(), grouper.term, preferences, product_column)
-    tallies = Tallies(
-        opinions, grouper.group(opinions.term_counts(), {}) if fixed is None else fixed
+    from rulekit.summary.analysis import Analysis
+    from rulekit.summary.categories import read_categories
+    from rulekit.summary.issue_tables import IssueTables
+    from rulekit.summary.page import render
+    from rulekit.summary.report import report_tables
+    from rulekit.summary.selection import select
+
+    context, files = make_context(**settings), result_files(results)
+    path = _target(output, (".html", *SUFFIXES), [*files, groups, categories], context)
+    grouper = Grouper(context)
+    fixed = read_groups(Path(groups), grouper.term) if groups else None
+    own = read_categories(Path(categories)) if categories else None
+    findings = Collection(read_records(results), grouper.term)
+    check_not_empty(path, findings.size)
+    analysis = Analysis(
+        findings,
+        context,
+        groups=grouper.group(findings.term_counts(), {}) if fixed is None else fixed,
+        categories=own,
+        by=_listed(by),
+        stars_column=stars_column,
+        date_column=date_column,
+        product_column=product_column,
     )
-    first, later = columns.column_sections(
-        tallies, [by] if isinstance(by, str) else by, stars_column, date_column
-    )
-    tables = Tables(
-        [
-            _overview(opinions),
-            *first,
-            tallies.aspects(),
-            tallies.phrases(NEGATIVE, "complaints", "Top complaints", NO_ASPECT),
-            tallies.phrases(POSITIVE, "praises", "Top praises", NO_ASPECT),
-            columns.modelled_ratings(tallies),
-            *later,
-            *ranking_sections(preferences.contests()),
-        ]
-    )
+    selection = select(analysis, where := _listed(where))
+    if where and not len(selection.matching):
+        raise RulekitError(f"no review has {' and '.join(where)}.")
+    if repeated := len(selection.matching) - len(selection.reviews):
+        say(f"{repeated:,} review(s) repeat another's text. Each such text counts once.")
+    tables = report_tables(analysis, selection, compare := _listed(compare))
     if path:
         with _writing(path) as stream:
-            if path.suffix.lower() == ".html":
-                from rulekit.summary.page import render
-
-                names = ", ".join(file.name for file in result_files(results)[:3])
-                stream.write(render(tables, records(), f"Opinions in {names or 'the reviews'}"))
+            if (suffix := path.suffix.lower()) == ".html":
+                source = ", ".join(file.name for file in files[:3])
+                stream.write(render(analysis, selection, source, where, compare))
             else:
-                tables.write(stream, path.suffix.lower())
+                tables.write(stream, suffix, {"quotes": IssueTables(analysis, selection).quotes()})
     return tables
-
-
-def _twice(results: Results) -> Callable[[], Iterable[Record]]:
-    """Files are read again; what can be read only once is kept."""
-    files = result_files(results)
-    if files and all(file.is_file() for file in files):
-        return lambda: read_records(files)
-    kept = list(read_records(results))
-    return lambda: kept
-
-
-def _overview(opinions: Collection) -> Section:
-    totals = [Row({"total": name, "count": count}) for name, count in opinions.totals.items()]
-    labels = opinions.sentiments.most_common()
-    totals += [Row({"total": f"{label} reviews", "count": count}) for label, count in labels]
-    return Section("overview", "Overview", "", "totals", totals)

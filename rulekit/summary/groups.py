@@ -2,20 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
 from rulekit.encoding.bilingual import KIND
 from rulekit.encoding.table import WordTable
-from rulekit.errors import RulekitError
-from rulekit.files.cells import unguard
-from rulekit.files.columns import ERROR, find_column
-from rulekit.files.paths import format_of, replacing
-from rulekit.files.sheets import write_delimited, write_sheets
-from rulekit.files.tables import tables
 from rulekit.linear import Floats
 from rulekit.pipeline.parts import Context
+from rulekit.summary.meanings import unit
 from rulekit.summary.terms import Terms
 
 SIMILARITY = 0.6
@@ -49,8 +43,8 @@ class Grouper:
             # The last word names the thing, unless it is only a side of it: "battery life".
             weights = [_GENERIC if word in self._attributes else 1.0 for word in words]
             weights[-1] *= 1.5
-            row += weights @ _unit(self._table.lookup(words))
-        return _unit(rows)
+            row += weights @ unit(self._table.lookup(words))
+        return unit(rows)
 
     def group(self, counts: Counter[str], fixed: Mapping[str, str]) -> dict[str, str]:
         """Each term's group. Those in ``fixed`` keep theirs, and draw others to them.
@@ -84,33 +78,8 @@ class Grouper:
                 leaders.append(term)
             if (place := places.get(name)) is not None:
                 sums[place] += vector * np.log2(counts[term] + 2)
-                centres[place] = (firsts[place] + _unit(sums[place])) / 2
+                centres[place] = (firsts[place] + unit(sums[place])) / 2
         return groups
-
-    def read(self, file: Path) -> dict[str, str]:
-        """The groups in a table with the columns ``group`` and ``term``. Commas part terms."""
-        groups: dict[str, str] = {}
-        spellings: dict[str, str] = {}
-        for source, names, rows in tables(file, "group"):
-            group, term = (
-                find_column(n, names, source, "A table of groups") for n in ("group", "term")
-            )
-            for row in rows:
-                if ERROR in row:
-                    raise RulekitError(row[ERROR])
-                for written in filter(str.strip, unguard(row[term]).split(",")):
-                    name = unguard(row[group]).strip() or self.term(written)
-                    name = spellings.setdefault(name.casefold(), name)
-                    if groups.setdefault(self.term(written), name) != name:
-                        raise RulekitError(
-                            f"{source}: '{written.strip()}' is in both '{name}' and "
-                            f"'{groups[self.term(written)]}'. Keep one."
-                        )
-        return groups
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-6)  # type: ignore[no-any-return]
 
 
 def group_sizes(groups: Mapping[str, str], counts: Counter[str]) -> Counter[str]:
@@ -118,15 +87,3 @@ def group_sizes(groups: Mapping[str, str], counts: Counter[str]) -> Counter[str]
     for term, name in groups.items():
         sizes[name] += counts[term]
     return sizes
-
-
-def write_groups(file: Path, groups: Mapping[str, str], counts: Counter[str]) -> None:
-    """The largest group first, and in each the most frequent term."""
-    sizes = group_sizes(groups, counts)
-    order = sorted(groups, key=lambda t: (-sizes[groups[t]], groups[t], -counts[t], t))
-    sheet = ["group", "term", "count"], ([groups[term], term, counts[term]] for term in order)
-    with replacing(file) as partial, partial.open("wb") as stream:
-        if format_of(file) == ".xlsx":
-            write_sheets({"groups": sheet}, stream)
-        else:
-            write_delimited(sheet, stream, "," if format_of(file) == ".csv" else "\t")

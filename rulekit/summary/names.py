@@ -1,7 +1,8 @@
 """Telling which product a phrase names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -15,7 +16,9 @@ REVIEWED = "(the reviewed product)"
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+\+*")
 _GENITIVE = regex.compile(r"\s?['\u2019]s?\b|['\u2019]$")
 _OPENING = regex.compile(r"(^|[\n\p{Sentence_Terminal}])\W*$")
-_SHORTEST_MISSPELT = 6
+_GLUED = regex.compile(r"(\p{Ll}{3,})(\p{Lu}\p{Ll}+)")
+_INSIDE = regex.compile(r"(?<=\p{Ll},? )[\p{L}\p{M}\p{N}]+")
+_SHORTEST_MISSPELT, _OFTEN_CAPITAL, _MOST_TEXTS = 6, 0.3, 20_000
 
 
 class Mention(NamedTuple):
@@ -37,7 +40,7 @@ class Names:
             words, opens = words[1:], False
         if not words or (len(words) == 1 and fold(words[0]) in self._has("pronouns")):
             return Mention(REVIEWED, True)
-        if fold(words[0]) in self._has("pointers"):
+        if fold(words[0]) in self._has("this_product_words"):
             if not any(map(self._is_name, words[1:])):
                 return Mention(REVIEWED, True)
             words, opens = words[1:], False
@@ -46,6 +49,29 @@ class Names:
             return Mention(" ".join(words), None)
         # "Old" in "my old Nimbus" is no part of the name.
         return Mention(" ".join(words[marked[0] if marked else 0 :]), bool(marked))
+
+    def real(self, names: Collection[str], texts: Sequence[str]) -> set[str]:
+        """Those with a word that can only be a name, to judge by how the reviews write it."""
+        if not names:
+            return set()
+        sample = texts[:: len(texts) // _MOST_TEXTS + 1]
+        inside = Counter(chain.from_iterable(map(_INSIDE.findall, sample)))
+        uses = Counter[str]()
+        for word, count in inside.items():
+            uses[fold(word)] += count
+
+        def is_proper(word: str) -> bool:
+            lower = fold(word)
+            common = (self._has(name) for name in ("fillers", "vague", "product_kinds"))
+            stems = lower, lower.removesuffix("s")
+            if word.isdecimal() or any(stem in some for some in common for stem in stems):
+                return False
+            if (glued := _GLUED.fullmatch(word)) and not self._is_name(glued[1]):
+                return False  # a line break was lost: "deviceOverall"
+            capitals = uses[lower] - inside[lower]
+            return self._is_name(lower) or capitals >= _OFTEN_CAPITAL * uses[lower]
+
+        return {n for n in names if any(is_proper(w) for w in _WORD.findall(n) if len(w) > 1)}
 
     def _is_name(self, word: str) -> bool:
         """It has a capital or a model number, or else is in no dictionary."""

@@ -1,25 +1,26 @@
 """Which product wins: the preference graph, and rankings from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from rulekit.files.columns import cell_text, find_column, name_key
+from rulekit.files.columns import find_column, name_key
 from rulekit.files.results import Record
 from rulekit.graph import fold
 from rulekit.opinions.agreement import is_rival
 from rulekit.pipeline.parts import Context
+from rulekit.summary.collection import Collection, Numbers, checking
 from rulekit.summary.names import REVIEWED, Mention, Names, merge_spellings
-from rulekit.summary.quotes import excerpt
-from rulekit.summary.sections import Place, Row, Section
+from rulekit.summary.quotes import excerpt, marks_of
+from rulekit.summary.sections import Row, Section
 from rulekit.summary.terms import Terms
 
-_WHOLE = ("verdicts", "winning_verbs", "choosing_verbs", "rankings", "likenesses")
-_PRODUCT_NAMES = ("product", "product name", "model", "item", "hotel", "brand")
-_MOST_QUOTES = 12
+FEWEST_REVIEWS = 3
+_WHOLE = """overall_comparing_words winning_verbs choosing_verbs ranking_words
+likeness_words""".split()
 
 
 class Contest(NamedTuple):
@@ -30,51 +31,44 @@ class Contest(NamedTuple):
     tie: bool
     feature: str
     quote: str
-    place: Place
+    review: int
+    comparison: Record
 
 
 class Preferences:
-    """Collects the comparisons of records."""
+    """The comparisons of two products in a collection. ``products`` are the reviewed ones."""
 
-    def __init__(self, context: Context) -> None:
-        lang = context.settings.lang
+    def __init__(self, findings: Collection, context: Context, product_column: str | None) -> None:
+        lang, self._lexicons, self._findings = context.settings.lang, context.lexicons, findings
         self._names, self._term = Names(context.lexicons, lang), Terms(lang)
         self._whole = [context.lexicons.get(name) for name in _WHOLE]
-        self._lexicons = context.lexicons
-        self._said: list[tuple[Mention, Mention, str, str, str, str, Place]] = []
-        self._known: set[str] = set()
-
-    def add(self, number: int, record: Record, product_column: str | None) -> None:
-        """Take in a record. A comparison with no subject is about the reviewed product."""
-        if not record["comparisons"]:
-            return
-        fields = record["fields"]
-        column = next((n for n in fields if name_key(n) in _PRODUCT_NAMES), None)
+        usual = context.lexicons.get("product_columns")
+        column = next((name for name in findings.fields if name_key(name) in usual), None)
         if product_column:
-            column = find_column(product_column, list(fields), "the results", "--product-column")
-        reviewed = cell_text(fields.get(column)).strip() or REVIEWED
-        self._known.add(fold(reviewed))
-        text, seen = record["text"], set()
-        for index, item in enumerate(record["comparisons"]):
-            if (
-                not item["object"]
-                or item["direction"] == "different"
-                or item["type"] == "superlative"
-            ):
-                continue
-            if not self._is_rival(text, item):
-                continue
-            spans = item["subject"], item["object"]
-            mentions = self._names.read(text, spans[0]), self._names.read(text, spans[1])
-            self._known.update(fold(mention.name) for mention in mentions if mention.named)
-            if (said := (*mentions, item["direction"], self._feature(item))) not in seen:
+            names = list(findings.fields)
+            column = find_column(product_column, names, "the results", "--product-column")
+        cells = findings.fields[column] if column else [""] * findings.size
+        self.products = set(cells) - {""}
+        said = [(review, *one) for review in findings.comparisons for one in self._said(review)]
+        self._known = {fold(m.name) for _, _, pair in said for m in pair if m.named}
+        self._known.update(map(fold, self.products))
+        found = [self._contest(cells[one[0]] or REVIEWED, *one) for one in said]
+        self._contests = self._of_products([contest for contest in found if contest])
+
+    def _said(self, review: int) -> Iterator[tuple[Record, tuple[Mention, Mention]]]:
+        """A review's comparisons with a rival, each once."""
+        text, seen = self._findings.texts[review], set()
+        for item in self._findings.comparisons[review]:
+            with checking({"id": self._findings.ids[review]}):
+                sided = item["direction"] != "different" and item["type"] != "superlative"
+                if not (item["object"] and sided and self._is_rival(text, item)):
+                    continue
+                read = self._names.read
+                mentions = read(text, item["subject"]), read(text, item["object"])
+                said = mentions, item["direction"], self._feature(item)
+            if said not in seen:
                 seen.add(said)
-                start, end = excerpt(text, [*filter(None, spans), item["comparing_word"]])
-                quote, place = (
-                    " ".join(text[start:end].split()),
-                    Place(number, "comparisons", index),
-                )
-                self._said.append((*said, reviewed, quote, place))
+                yield item, mentions
 
     def _is_rival(self, text: str, item: Record) -> bool:
         ruled = any(e["source"] == "rule" for e in item.get("evidence", ()))
@@ -87,23 +81,38 @@ class Preferences:
         word = self._term(item["comparing_word"]["text"].split()[-1])
         return "" if any(word in lexicon for lexicon in self._whole) else word
 
-    def contests(self) -> list[Contest]:
-        """The comparisons of two products, with one spelling for each."""
-        found = []
-        for subject, other, direction, feature, reviewed, quote, place in self._said:
-            named = [m.named or fold(m.name) in self._known for m in (subject, other)]
-            pair = [reviewed if m.name == REVIEWED else m.name for m in (subject, other)]
-            if not named[1]:
-                # "Than usual" names no rival. "The red kettle" beside "the blue kettle" does.
-                if fold(subject.name).split()[-1] != fold(other.name).split()[-1]:
-                    continue
-            elif not named[0] and subject.named is False:  # "the price is lower than at Zed"
-                pair[0], feature = reviewed, self._term(subject.name)
-            winner, loser = reversed(pair) if direction == "worse" else pair
-            found.append(Contest(winner, loser, direction == "equal", feature, quote, place))
-        usual = merge_spellings(name for contest in found for name in contest[:2])
-        merged = (c._replace(winner=usual[c.winner], loser=usual[c.loser]) for c in found)
+    def _contest(
+        self, reviewed: str, review: int, item: Record, mentions: tuple[Mention, Mention]
+    ) -> Contest | None:
+        """A comparison with no subject is about the ``reviewed`` product."""
+        subject, feature = mentions[0], self._feature(item)
+        named = [mention.named or fold(mention.name) in self._known for mention in mentions]
+        pair = [reviewed if mention.name == REVIEWED else mention.name for mention in mentions]
+        if not named[1]:  # "than usual"
+            return None
+        if not named[0] and subject.named is False:  # "the price is lower than at Zed"
+            pair[0], feature = reviewed, self._term(subject.name)
+        winner, loser = reversed(pair) if item["direction"] == "worse" else pair
+        text = self._findings.texts[review]
+        start, end = excerpt(text, [span for span, _ in marks_of(item)])
+        quote = " ".join(text[start:end].split())
+        return Contest(winner, loser, item["direction"] == "equal", feature, quote, review, item)
+
+    def _of_products(self, contests: list[Contest]) -> list[Contest]:
+        """Those between two real names, with one spelling for each."""
+        written = {name for contest in contests for name in contest[:2]}
+        products = {REVIEWED, *map(fold, self.products)}
+        real = self._names.real(written, self._findings.texts)
+        real |= {name for name in written if fold(name) in products}
+        contests = [contest for contest in contests if real.issuperset(contest[:2])]
+        usual = merge_spellings(name for contest in contests for name in contest[:2])
+        merged = (c._replace(winner=usual[c.winner], loser=usual[c.loser]) for c in contests)
         return [contest for contest in merged if contest.winner != contest.loser]
+
+    def contests(self, reviews: Numbers) -> list[Contest]:
+        """Those in some of the reviews."""
+        chosen = set(reviews.tolist())
+        return [contest for contest in self._contests if contest.review in chosen]
 
 
 def preference_graph(contests: Iterable[Contest]) -> nx.DiGraph:
@@ -136,44 +145,40 @@ def strengths(graph: nx.DiGraph) -> dict[str, float]:
     return dict(zip(numbers, (power / (power + 1)).tolist(), strict=True))
 
 
-def _ranking(contests: list[Contest], feature: str | None = None) -> list[Row]:
+def _ranking(contests: list[Contest], listed: set[str], feature: str | None = None) -> list[Row]:
     chances = strengths(preference_graph(contests))
     sides: dict[str, dict[str, list[Contest]]] = defaultdict(lambda: defaultdict(list))
     for contest in contests:
         sides[contest.winner]["ties" if contest.tie else "wins"].append(contest)
         sides[contest.loser]["ties" if contest.tie else "losses"].append(contest)
-    rows = []
-    for rank, name in enumerate(sorted(chances, key=lambda n: (-round(chances[n], 3), n)), 1):
+    order, rows = sorted(listed & set(chances), key=lambda n: (-round(chances[n], 3), n)), []
+    for rank, name in enumerate(order, 1):
         results = {kind: sides[name][kind] for kind in ("wins", "losses", "ties")}
-        cells = {"product": name, **({"feature": feature} if feature else {}), "rank": rank}
-        cells |= {"strength": round(chances[name], 3)} | {k: len(v) for k, v in results.items()}
-        cells["quote"] = max(results.values(), key=len)[0].quote
-        rows.append(
-            Row(cells, {k: [c.place for c in v[:_MOST_QUOTES]] for k, v in results.items()})
-        )
+        row: Row = {"product": name, **({"feature": feature} if feature else {}), "rank": rank}
+        row |= {"strength": round(chances[name], 3)} | {k: len(v) for k, v in results.items()}
+        row["quote"] = max(results.values(), key=len)[0].quote
+        rows.append(row | {"reviews": len({c.review for some in results.values() for c in some})})
     return rows
 
 
+def listed_products(contests: list[Contest], least: int | None = None) -> set[str]:
+    """Those compared in at ``least`` so many reviews: by default 1 in 200, from 3 to 10."""
+    counts = Counter(name for name, _ in {(n, c.review) for c in contests for n in c[:2]})
+    least = least or max(FEWEST_REVIEWS, min(len(contests) // 200, 10))
+    listed = {name for name, count in counts.items() if count >= least}
+    return listed if listed - {REVIEWED} else set()
+
+
 def ranking_sections(contests: list[Contest], least: int | None = None) -> list[Section]:
-    """Rankings of the products in at ``least`` so many comparisons; by default, 1 in 200."""
-    counts = Counter(name for contest in contests for name in contest[:2])
-    least = least or max(1, min(len(contests) // 200, 10))
+    """The rankings, overall and by feature."""
+    listed = listed_products(contests, least)
     by_feature: dict[str, list[Contest]] = defaultdict(list)
     for contest in contests:
-        if contest.feature and max(counts[contest.winner], counts[contest.loser]) >= least:
+        if contest.feature and (listed - {REVIEWED}).intersection(contest[:2]):
             by_feature[contest.feature].append(contest)
-
-    def shown(rows: list[Row]) -> list[Row]:
-        kept = [row for row in rows if counts[row.cells["product"]] >= least]
-        return [Row(row.cells | {"rank": rank}, row.quotes) for rank, row in enumerate(kept, 1)]
-
     features = sorted(by_feature, key=lambda feature: (-len(by_feature[feature]), feature))
-    note = (
-        "Strength is the chance of being preferred to an average product. Shown are products in "
-        f"at least {least} comparison(s)."
-    )
-    each = [row for feature in features for row in shown(_ranking(by_feature[feature], feature))]
+    each = [row for feature in features for row in _ranking(by_feature[feature], listed, feature)]
     return [
-        Section("products", "Which product wins", note, "products", shown(_ranking(contests))),
-        Section("features", "Which product wins, by feature", "", "", each),
+        Section("products", "Which product wins", _ranking(contests, listed)),
+        Section("features", "Which product wins, by feature", each),
     ]

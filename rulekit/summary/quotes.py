@@ -6,10 +6,18 @@ from itertools import pairwise
 import regex
 
 from rulekit.files.results import Record
+from rulekit.text.markup import Plain, strip_markup
 
 ROLES = ("aspect", "opinion", "subject", "object", "feature", "comparing_word")
 _REACH, _LONGEST = 90, 400
 _STOP = regex.compile(r"\p{Sentence_Terminal}+(?:\s+|$|(?=\p{Lu}))|\n\s*")
+_NO_FORMATTING = regex.compile(r"<(?!/?(?:br|p|div|span|[uo]l|li|[biu]|em|strong) ?/?>)", regex.I)
+
+
+def readable(text: str) -> Plain:
+    """With entities decoded and plain formatting gone. Other tags may be what a review is about."""
+    plain = strip_markup(_NO_FORMATTING.sub("\uffff", text))
+    return plain._replace(text=plain.text.replace("\uffff", "<").replace("\u2029", "\n"))
 
 
 def excerpt(text: str, spans: Sequence[Record]) -> tuple[int, int]:

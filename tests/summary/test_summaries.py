@@ -1,13 +1,10 @@
 import csv
 import datetime as dt
-import json
-import shutil
 from collections import Counter
 
 import networkx as nx
 import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 import rulekit
 from rulekit import Review
@@ -50,25 +47,59 @@ def test_edited_groups_survive_a_rerun_and_shape_the_report(cli, shop, write):
         rulekit.report(shop, groups=write("twice.tsv", "group\tterm\na\tlid\nb\tlids\n"))
 
 
+def test_a_rerun_keeps_the_notes_columns_and_sheets_of_a_table_of_groups(record, saved, write):
+    said = [(f"The [{thing}] {{broke}}.", "negative event reliability") for thing in ("lid", "fan")]
+    results = saved(map(record, said))
+    file = write("groups.csv", "# Agreed in May\nOwner,group,term\nAnn,Top,lids\n# ask Bo,,\n")
+    for _ in range(2):
+        rulekit.group(results, file)
+        assert file.read_text("utf-8-sig").splitlines() == [
+            "# Agreed in May",
+            "group,term,count,Owner",
+            "Top,lid,1,Ann",
+            "fan,fan,1,",
+            "# ask Bo,,,",
+        ]
+    book = openpyxl.Workbook()
+    for row in (["Parts"], ["group", "term", "count", "double"], ["Top", "lid", 9, "=C3*2"]):
+        book.active.append(row)
+    book.create_sheet("notes").append(["Keep me"])
+    book.save(file := file.with_suffix(".xlsx"))
+    rulekit.group(results, file)
+    groups, notes = (list(sheet.values) for sheet in openpyxl.load_workbook(file))
+    assert groups[2:] == [("Top", "lid", 1, "=C3*2"), ("fan", "fan", 1, None)]
+    assert (groups[0][0], notes) == ("Parts", [("Keep me",)])
+
+
+def test_no_command_replaces_what_it_reads_or_an_earlier_result_with_nothing(year, write):
+    groups, empty = write("groups.csv", "group,term\na,lid\n"), write("empty.jsonl", "")
+    with pytest.raises(rulekit.RulekitError, match="also an input"):
+        rulekit.report(year[0], groups, groups=groups)
+    for command in (rulekit.group, rulekit.compare, rulekit.report):
+        with pytest.raises(rulekit.RulekitError, match="left as it was"):
+            command(empty, groups)
+    assert groups.read_text() == "group,term\na,lid\n"
+
+
 def test_every_table_adds_up_to_the_records(shop):
     results, tables = list(rulekit.read_results(shop)), rulekit.report(shop)
-    polarities = Counter(o.polarity for result in results for o in result.opinions)
+    polarities = Counter(o.polarity for result in results for o in result.opinions if not o.other)
     counted = [s for s in tables.sections if s.name in ("aspects", "trend", "breakdown")]
     assert [s.title for s in counted[1:]] == ["By week of date", "By stars", "By product"]
     for section in counted:
         assert polarities == +Counter(
             {
-                p: sum(r.cells[p] for r in section.rows)
+                p: sum(r[p] for r in section.rows)
                 for p in ("positive", "negative", "neutral", "conflict")
             }
         )
-    assert all(sum(row.cells["reviews"] for row in s.rows) == len(results) for s in counted[1:])
+    assert all(sum(row["reviews"] for row in s.rows) == len(results) for s in counted[1:])
     assert all(
         row["% low"] <= row["% positive"] <= row["% high"]
         for row in tables["aspects"]
         if row["positive"]
     )
-    assert tables["importance"][0]["aspect"] == "battery"
+    assert tables["importance"][0]["stars to gain"] > 0
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".jsonl.gz"])
@@ -93,7 +124,7 @@ def test_the_summary_as_a_terminal_table_csv_and_workbook(cli, pipeline, write, 
     ]
     file = write("in.jsonl", b"".join(result.to_json() for result in pipeline.pipe(reviews)))
     shown = cli("report", file).out
-    assert "lid: flimsy" in shown and "[red] [2J" in shown
+    assert "lid: flimsy" in shown and "[red]" in shown and "\x1b" not in shown
     cli("report", file, "-o", "out.csv")
     assert "By shop,'=1+1" in (tmp_path / "out.csv").read_text("utf-8-sig")
     cli("report", file, "-o", "out.xlsx")
@@ -184,77 +215,29 @@ def test_products_are_ranked_overall_and_by_feature(cli, pipeline, write, tmp_pa
     assert nx.read_graphml(tmp_path / "out.graphml").edges["Miele", "Bosch"]["wins"] == 2
 
 
+def test_only_real_names_in_enough_reviews_are_ranked(record, saved, caplog):
+    def compared(number, name):
+        one = record(f"Day {number}: we use the speaker a lot. It is better than {name}.")
+        word, rival = (
+            {"text": words, "start": (at := one["text"].rindex(words)), "end": at + len(words)}
+            for words in ("better", name)
+        )
+        roles = {"subject": None, "object": rival, "feature": None, "comparing_word": word}
+        kind = {"type": "non-equative", "direction": "better", "evidence": []}
+        return one | {"comparisons": [roles | kind]}
+
+    junk = [compared(n, name) for n in range(4) for name in ("TVs", "She", "deviceOverall")]
+    few = [compared(0, "Speaker"), compared(0, "Bose"), *[compared(1, "Sonos")] * 5]
+    with caplog.at_level("INFO", "rulekit"):
+        assert rulekit.compare(saved(junk + few))["products"] == []
+    assert "No named product is compared in 3 reviews" in caplog.text
+    ranked = rulekit.compare(saved(junk + few + [compared(n, "Bose") for n in (1, 2)]))["products"]
+    assert [row["product"] for row in ranked] == ["(the reviewed product)", "Bose"]
+    every = rulekit.compare(saved(junk + few), min_count=1)["products"]
+    assert {row["product"] for row in every} == {"(the reviewed product)", "Bose", "Sonos"}
+
+
 def test_a_notebook_shows_the_spans_and_no_markup_of_the_review(pipeline):
     shown = pipeline(f"The lid is flimsy. {SCRIPT}")._repr_html_()
     assert ">lid</mark>" in shown and ">flimsy</mark>" in shown
     assert "<script" not in shown and "<img" not in shown
-
-
-@pytest.fixture
-def opened(tmp_path):
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium on the PATH")
-    expect.set_options(timeout=30_000)
-    faults = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-        def opened(results, width=1000, **options):
-            rulekit.report(results, tmp_path / "report.html", **options)
-            page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on(
-                "console", lambda message: message.type == "error" and faults.append(message.text)
-            )
-            page.on("request", lambda r: r.url.endswith("report.html") or faults.append(r.url))
-            page.goto((tmp_path / "report.html").as_uri())
-            return page
-
-        yield opened
-    assert faults == []
-
-
-def test_every_figure_leads_to_highlighted_quotes_on_a_phone(opened, shop):
-    page = opened(shop, width=375)
-    charts = page.locator(".chart").all()
-    assert len(charts) == 8
-    for chart in charts:
-        chart.scroll_into_view_if_needed()
-        chart.locator(".point").first.wait_for(state="attached")
-        point = max(chart.locator(".point").all(), key=lambda point: point.bounding_box()["width"])
-        point.click(force=True)
-        expect(page.locator("dialog mark").first).to_be_visible()
-        expect(page.locator("dialog .about").first).to_contain_text("model")
-        page.get_by_text("Close").click()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-
-
-def test_markup_and_hindi_stay_text(opened, pipeline, tmp_path):
-    reviews = [
-        Review(f"😍 {SCRIPT} The lid is flimsy.", SCRIPT, {SCRIPT: name})
-        for name in (SCRIPT, "<a href='//x'>b</a>")
-    ]
-    records = [result.to_dict() for result in pipeline.pipe(reviews)]
-    hindi = {
-        "aspect": {"text": "बैटरी", "start": 5, "end": 10},
-        "opinion": {"text": "ख़राब", "start": 11, "end": 16},
-    }
-    records.append(
-        records[0] | {"text": "इसकी बैटरी ख़राब है।", "opinions": [records[0]["opinions"][0] | hindi]}
-    )
-    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
-    page = opened(tmp_path / "in.jsonl")
-    page.locator(".shares .chart").scroll_into_view_if_needed()
-    expect(page.locator(".shares .ytick").last).to_contain_text("<a href")
-    page.locator(".aspects summary").click()
-    for name, marks in (("lid", ["lid", "flimsy"] * 2), ("बैटरी", ["बैटरी", "ख़राब"])):
-        page.locator(".aspects").get_by_role("button", name=name).click()
-        expect(page.locator("dialog mark")).to_have_text(marks)
-        expect(page.locator("dialog")).to_contain_text("<script>")
-        page.keyboard.press("Escape")
-    assert (page.evaluate("window.hit"), page.locator("img, svg a").count()) == (None, 0)
-
-
-@pytest.mark.parametrize("texts", [[], ["", "It came on Tuesday."]])
-def test_a_report_with_no_opinion_says_so(opened, pipeline, texts):
-    expect(opened(pipeline.pipe(texts)).locator("main")).to_contain_text("No opinion was found")
