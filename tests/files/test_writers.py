@@ -156,3 +156,14 @@ def test_a_workbook_keeps_text_whole_within_excels_limit(row):
     ]
     assert max(len(cell.encode("utf-16-le")) // 2 for cell in cells) <= 32_767
     assert rejoined(cells, 2) == row
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".parquet", ".jsonl"])
+def test_every_format_reads_back_whole(write, suffix):
+    results = [
+        complaints(2, topic="a; b"),
+        complaints(400, topic="x" * 6000),
+        complaints(1, topic=" =1"),
+    ]
+    results[0].id, results[2].text = "6", results[2].text + "a😍" * 21_000 + "."
+    assert list(rulekit.read_results(write(f"out{suffix}", written(suffix, *results)))) == results
