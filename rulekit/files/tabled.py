@@ -34,7 +34,7 @@ def _rows(file: Path) -> Iterator[Row]:
     count = 0
     for names, rows in found:
         columns = own_columns(names)
-        for needed in ("opinion", "aspect", "polarity", "text"):
+        for needed in ("aspect", "opinion", "polarity", "text"):
             if needed not in columns.values():
                 raise RulekitError(f"{file} has no column '{needed}'. {ADVICE}.")
         judged = "sentiment" in columns.values()
