@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rulekit.evaluation.evaluate import evaluate as evaluate
     from rulekit.files.inputs import read_reviews as read_reviews
     from rulekit.files.results import read_results as read_results
+    from rulekit.graph import Field as Field
     from rulekit.graph import Graph as Graph
     from rulekit.learning.learn import learn as learn
     from rulekit.pipeline.loading import load as load
@@ -40,6 +41,7 @@ _MODULES = {
     "compare": "summary.commands",
     "group": "summary.commands",
     "report": "summary.commands",
+    "Field": "graph",
     "Graph": "graph",
     "learn": "learning.learn",
     "load": "pipeline.loading",

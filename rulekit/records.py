@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+from rulekit.errors import RulekitError
 from rulekit.graph import (
     ComparisonType,
     Direction,
     Evidence,
+    Field,
     Graph,
     Kind,
     Link,
@@ -20,7 +22,8 @@ from rulekit.graph import (
     Relation,
     Span,
 )
-from rulekit.opinions.layers import CLASSIFIED, COMPARISONS, OPINIONS, RATINGS, SENTIMENT
+from rulekit.graph.fields import FINDING_KEYS, REVIEW_KEYS
+from rulekit.opinions.layers import CLASSIFIED, COMPARISONS, OPINIONS, SENTIMENT
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,8 @@ class Opinion:
     """What was said of what.
 
     ``score`` runs from -1 to 1, and ``polarity`` is after negation. ``other`` marks an opinion of a
-    rival, and ``column`` names the column of the input that holds the words.
+    rival, and ``column`` names the column of the input that holds the words. ``extra`` has the
+    fields that plugins and rules add.
     """
 
     aspect: Phrase | None
@@ -83,6 +87,7 @@ class Opinion:
     topic: str | None = None
     other: bool = False
     column: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of(cls, graph: Graph, link: Link, columns: Sequence[Column] = ()) -> Opinion:
@@ -100,6 +105,7 @@ class Opinion:
             link.topic,
             link.other,
             _column_of(opinion or aspect, columns),
+            dict(link.extra),
         )
 
 
@@ -139,7 +145,19 @@ class Comparison:
 
 def _plain(finding: Opinion | Comparison) -> dict[str, Any]:
     values = {k: dict(vars(v)) if isinstance(v, Phrase) else v for k, v in vars(finding).items()}
-    return values | {"evidence": [item._asdict() for item in finding.evidence]}
+    extra: dict[str, Any] = values.pop("extra", {})
+    return values | {"evidence": [item._asdict() for item in finding.evidence]} | extra
+
+
+def extra_of(item: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that plugins and rules added to a record, or to one of its opinions, as JSON."""
+    own = REVIEW_KEYS if "opinions" in item else FINDING_KEYS
+    return {name: value for name, value in item.items() if name not in own}
+
+
+def _opinion(item: Mapping[str, Any]) -> Opinion:
+    own = {name: value for name, value in item.items() if name in FINDING_KEYS}
+    return Opinion(**{"kind": _plain_kind(item["opinion"]), **_typed(own)}, extra=extra_of(item))
 
 
 def _typed(finding: Mapping[str, Any]) -> dict[str, Any]:
@@ -161,7 +179,8 @@ class Result:
     """The record of one row. ``language`` is set if the row is not in the language of the run.
 
     ``graph`` is there when the result was made in this process. ``conllu`` is the parse, for
-    writers that ask for it.
+    writers that ask for it. ``fields`` has the input's kept columns, and ``extra`` the fields that
+    plugins add to the review.
     """
 
     id: str
@@ -170,20 +189,28 @@ class Result:
     opinions: list[Opinion] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     sentiment: Sentiment = Sentiment()
-    ratings: Ratings | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
     language: str | None = None
     error: str | None = None
     conllu: str | None = field(default=None, repr=False)
     graph: Graph | None = field(default=None, repr=False, compare=False)
     columns: list[Column] = field(default_factory=list)
 
-    def fill(self, graph: Graph) -> None:
-        """Take the findings from a graph that has been through the stages."""
-        self.graph = graph
+    @property
+    def ratings(self) -> Ratings | None:
+        """The field ``ratings`` as an object, if a model of ratings was in the run."""
+        if not (ratings := self.extra.get("ratings")):
+            return None
+        aspects = {name: Rating(**rating) for name, rating in ratings["aspects"].items()}
+        return Ratings(ratings["overall"], aspects)
+
+    def fill(self, graph: Graph, fields: Collection[Field] = ()) -> None:
+        """Take the findings, and the values of the fields, from a graph that is complete."""
         links, relations = graph.links.get(OPINIONS, ()), graph.relations.get(COMPARISONS, ())
-        self.opinions = [Opinion.of(graph, link, self.columns) for link in links]
+        opinions = [Opinion.of(graph, link, self.columns) for link in links]
+        self.extra = _add_fields(graph, opinions, fields)
+        self.graph, self.opinions = graph, opinions
         self.comparisons = [Comparison.of(graph, relation, self.columns) for relation in relations]
-        self.ratings = graph.ratings.get(RATINGS)
         if label := graph.labels.get(CLASSIFIED) or graph.labels.get(SENTIMENT):
             self.sentiment = Sentiment(label.value, label.score, label.confidence)
 
@@ -191,7 +218,7 @@ class Result:
         """The record as JSON values."""
         optional = {
             "columns": [dict(vars(column)) for column in self.columns] or None,
-            "ratings": self.ratings and asdict(self.ratings),
+            **self.extra,
             "language": self.language,
             "error": self.error,
             "conllu": self.conllu,
@@ -220,15 +247,36 @@ class Result:
     def from_dict(cls, record: Mapping[str, Any]) -> Result:
         """The reverse of ``to_dict``."""
         typed: dict[str, Any] = {
-            "opinions": [
-                Opinion(**{"kind": _plain_kind(item["opinion"]), **_typed(item)})
-                for item in record["opinions"]
-            ],
+            "opinions": list(map(_opinion, record["opinions"])),
             "columns": [Column(**column) for column in record.get("columns", ())],
             "comparisons": [Comparison(**_typed(item)) for item in record["comparisons"]],
             "sentiment": Sentiment(**record["sentiment"]),
         }
-        if ratings := record.get("ratings"):
-            aspects = {name: Rating(**rating) for name, rating in ratings["aspects"].items()}
-            typed["ratings"] = Ratings(ratings["overall"], aspects)
-        return cls(**{**record, **typed})
+        own = {name: value for name, value in record.items() if name in REVIEW_KEYS}
+        return cls(**own | typed, extra=extra_of(record))
+
+
+def _add_fields(
+    graph: Graph, opinions: Sequence[Opinion], fields: Collection[Field]
+) -> dict[str, Any]:
+    """Give each opinion the checked values of its fields, and return those of the review."""
+    of_review = {}
+    given = [dict(opinion.extra) for opinion in opinions]
+    for opinion in opinions:
+        opinion.extra.clear()
+    for declared in fields:
+        name, values = declared.name, graph.values.get(declared.name)
+        if declared.of == "review":
+            of_review |= {} if values is None else {name: declared.checked(values)}
+            continue
+        if values is None:
+            values = [None] * len(opinions)
+        if not isinstance(values, list) or len(values) != len(opinions):
+            raise RulekitError(f"the field '{name}' needs a list with a value for each finding")
+        for opinion, carried, written in zip(opinions, given, values, strict=True):
+            # What a candidate carries may be from the user's rule, which outranks a model.
+            if (value := carried.pop(name, written)) is not None:
+                opinion.extra[name] = declared.checked(value)
+    for name in (name for carried in given for name in carried):
+        raise RulekitError(f"a candidate has the field '{name}', which no stage declares")
+    return of_review

@@ -1,25 +1,43 @@
 """The stage that rates a review's aspects."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import asdict
 
 from rulekit import Stage
 from rulekit.encoding import vector_layer
 from rulekit.encoding.table import WordTable
-from rulekit.graph import Graph, Rating, Ratings
+from rulekit.graph import Field, Graph, Rating, Ratings
 from rulekit.linear import Bag
 from rulekit.models import Model
-from rulekit.opinions.layers import OPINIONS, RATINGS
+from rulekit.opinions.layers import OPINIONS
 from rulekit.pipeline.parts import SYNTAX, WORDS
 from rulekit_ratings.sentences import Sentences, grams, mentions, sentence_rows, sentences_of, votes
 
 ASPECTS, TABLE, NETWORK, RIDGE = "aspects.json", "words", "rater.onnx", "ridge"
 _RIDGE_SHARE = 0.4
+RATINGS = "ratings"
+_ASPECT = {
+    "type": "object",
+    "required": ["rating", "weight"],
+    "properties": {
+        "rating": {"type": ["number", "null"], "description": "Null if not mentioned."},
+        "weight": {"type": "number", "minimum": 0, "maximum": 1},
+    },
+}
+_SCHEMA = {
+    "required": ["overall", "aspects"],
+    "properties": {
+        "overall": {"type": "number"},
+        "aspects": {"type": "object", "additionalProperties": _ASPECT},
+    },
+}
 
 
 class RatingStage(Stage):
     name = "ratings"
     learned = True
     provides = frozenset({RATINGS})
+    fields = (Field(RATINGS, dict, "review", "The stars that the text implies.", _SCHEMA),)
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -35,7 +53,7 @@ class RatingStage(Stage):
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in filter(len, graphs):
-            graph.ratings[RATINGS] = self.rate(sentences_of(graph, self._layer))
+            graph.values[RATINGS] = asdict(self.rate(sentences_of(graph, self._layer)))
 
     def rate(self, review: Sentences) -> Ratings:
         mentioned = mentions(review, self._terms, len(self._names))

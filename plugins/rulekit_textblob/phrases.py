@@ -14,6 +14,7 @@ class NounPhraseStage(Stage):
     """Marks each term of the ``aspects`` lexicon that ends one of TextBlob's noun phrases."""
 
     name = "textblob"
+    on_demand = True
     needs = frozenset({SYNTAX})
     provides = frozenset({LAYER})
 

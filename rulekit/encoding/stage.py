@@ -9,6 +9,8 @@ from rulekit.pipeline.parts import Context, Stage
 
 
 class EncoderStage(Stage):
+    on_demand = True
+
     def __init__(self, context: Context, model: Model) -> None:
         self._context, self._model = context, model
         self.name = vector_layer(model)

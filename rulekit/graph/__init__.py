@@ -1,6 +1,7 @@
 """The one model that all stages share."""
 
 from rulekit.graph.conllu import read_conllu, to_conllu, word_offsets
+from rulekit.graph.fields import Field
 from rulekit.graph.findings import (
     MARKS,
     Basis,
@@ -51,6 +52,7 @@ __all__ = [
     "ComparisonType",
     "Direction",
     "Evidence",
+    "Field",
     "Finding",
     "Graph",
     "Kind",

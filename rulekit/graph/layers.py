@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
@@ -93,6 +93,8 @@ class Link:
     topic: str | None = None
     other: bool = False
     by_entry: bool = False
+    extra: tuple[tuple[str, Any], ...] = ()
+    """Names and values of the ``Field``s that it gives its finding."""
 
     @property
     def authority(self) -> Authority:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulekit.graph.findings import Mark, Ruling, Verdict, Veto
-from rulekit.graph.layers import Evidence, Label, Link, Ratings, Relation, Scores, Span, Vectors
+from rulekit.graph.layers import Evidence, Label, Link, Relation, Scores, Span, Vectors
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,7 +26,7 @@ LAYER_KINDS = (
     "links",
     "relations",
     "labels",
-    "ratings",
+    "values",
     "marks",
     "vetoes",
     "rulings",
@@ -88,7 +88,8 @@ class Graph:
     links: dict[str, list[Link]] = field(default_factory=dict)
     relations: dict[str, list[Relation]] = field(default_factory=dict)
     labels: dict[str, Label] = field(default_factory=dict)
-    ratings: dict[str, Ratings] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+    """The value of each ``Field``: one for the review, or a list with one for each finding."""
     marks: dict[str, list[Mark]] = field(default_factory=dict)
     vetoes: dict[str, list[Veto]] = field(default_factory=dict)
     rulings: dict[str, list[Ruling]] = field(default_factory=dict)
@@ -104,6 +105,10 @@ class Graph:
         if not columns:
             return range(first, first)
         form, start, end, lemma, upos, xpos, feats, head, deprel = columns
+        if min(head) < 0 or max(head) > len(form):
+            raise ValueError(
+                "a Word's head counts from 1 within its sentence, and is 0 for the root"
+            )
         sentence = range(first, first + len(form))
         self.form += form
         self.start += start

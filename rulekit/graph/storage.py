@@ -1,7 +1,7 @@
 """A graph as JSON, with its scores, spans and links, for caches. Vectors are left out."""
 
 import json
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 from rulekit.graph.layers import Evidence, Link, Scores, Span
@@ -36,12 +36,7 @@ def loads(data: bytes) -> Graph:
         )
     graph.scores = {name: Scores(values, Evidence(*by)) for name, (values, by) in scores.items()}
     graph.spans = {name: list(map(_span, items)) for name, items in spans.items()}
-    graph.links = {
-        name: [
-            Link(a and _span(a), o and _span(o), _evidence(by), *rest) for a, o, by, *rest in items
-        ]
-        for name, items in links.items()
-    }
+    graph.links = {name: list(map(_link, items)) for name, items in links.items()}
     return graph
 
 
@@ -51,3 +46,9 @@ def _evidence(items: list[list[str]]) -> tuple[Evidence, ...]:
 
 def _span(item: list[Any]) -> Span:
     return Span(item[0], item[1], item[2], _evidence(item[3]))
+
+
+def _link(item: list[Any]) -> Link:
+    aspect, opinion, by, *rest = item
+    link = Link(aspect and _span(aspect), opinion and _span(opinion), _evidence(by), *rest)
+    return replace(link, extra=tuple(map(tuple, link.extra)))

@@ -33,6 +33,5 @@ NEVER_COMPARING = "rules.never_comparing"
 COMPARISONS = "comparisons"
 CLASSIFIED = "classified"
 """A trained classifier's label for the review, which takes the place of ``sentiment``."""
-RATINGS = "ratings"
-RECORD = (OPINIONS, COMPARISONS, SENTIMENT, CLASSIFIED, RATINGS)
-"""The layers that a record draws on."""
+RECORD = (OPINIONS, COMPARISONS, SENTIMENT, CLASSIFIED)
+"""The layers that a record draws on, beside those of the fields that stages declare."""

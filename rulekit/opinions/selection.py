@@ -152,6 +152,7 @@ def finding_of(
         kind=_kind(verdict, links),
         topic=next((link.topic for link in links if link.topic), None),
         other=_is_of_rival(claim),
+        extra=tuple(dict(item for link in reversed(links) for item in link.extra).items()),
         basis=verdict.basis,
         status=status,
         cause=cause,

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from rulekit.errors import RulekitError
-from rulekit.pipeline.parts import Context
+from rulekit.messages import warn
+from rulekit.pipeline.parts import Context, Stage
 from rulekit.pipeline.pipeline import Pipeline
 from rulekit.pipeline.plugins import Plugins
 from rulekit.settings import Settings
@@ -44,4 +45,17 @@ def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
             "train a model with 'rulekit train aspects', 'triplets', 'sentiment' or "
             "'comparatives', and give its folder with --model."
         )
+    for stage in pipeline.idle:
+        warn(why_idle(stage))
     return pipeline
+
+
+def why_idle(stage: Stage) -> str:
+    """Why a stage does not run, and what its author can do."""
+    layers = " or ".join(f"'{layer}'" for layer in sorted(stage.provides))
+    cause = f"nothing reads {layers}" if layers else "it provides nothing"
+    return (
+        f"The stage {stage} never runs, because {cause}. To add a value to the record, it must "
+        "declare a Field and provide a layer of that name. If it is only for rules that may read "
+        "it, set on_demand = True."
+    )

@@ -5,6 +5,7 @@ from fnmatch import filter as matching
 from graphlib import CycleError, TopologicalSorter
 
 from rulekit.errors import RulekitError
+from rulekit.graph import Field
 from rulekit.pipeline.parts import Stage
 
 
@@ -49,3 +50,19 @@ def unmet(stages: Collection[Stage], given: Collection[str]) -> list[tuple[Stage
     """Each stage with a layer that it needs and nothing provides."""
     layers = set(given).union(*(stage.provides for stage in stages))
     return [(stage, layer) for stage in stages for layer in sorted(set(stage.needs) - layers)]
+
+
+def fields_of(stages: Iterable[Stage]) -> list[Field]:
+    """The fields that stages declare, in order of name. Stages that share one must agree on it."""
+    found: dict[str, tuple[Field, Stage]] = {}
+    for stage in stages:
+        for field in stage.fields:
+            if not isinstance(field, Field):
+                raise RulekitError(f"the stage {stage} declares {field!r}, not a rulekit.Field.")
+            first, by = found.setdefault(field.name, (field, stage))
+            if first != field:
+                raise RulekitError(
+                    f"the stages {by} and {stage} give the field '{field.name}' different types, "
+                    "or one gives it to a finding and the other to a review."
+                )
+    return [found[name][0] for name in sorted(found)]

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from copy import copy
 from functools import cached_property
+from threading import RLock
 from typing import TYPE_CHECKING
 
 from rulekit.encoding import ENCODER_FILE, vector_layer
@@ -15,7 +16,7 @@ from rulekit.models import Model
 if TYPE_CHECKING:
     from rulekit.encoding.encoder import Encoder
     from rulekit.engine.conditions import Predicate
-    from rulekit.graph import Graph
+    from rulekit.graph import Field, Graph
     from rulekit.lexicon import Lexicons
     from rulekit.pipeline.plugins import Plugins
     from rulekit.rules.rule import Rule
@@ -47,13 +48,21 @@ class Stage(ABC):
 
     A stage runs after those that provide what it ``needs``, and after any that provide what it
     ``uses`` if present; ``*`` in ``uses`` stands for any text. It runs only if the output draws
-    on something that it ``provides``.
+    on something that it ``provides``. One that nothing draws on is reported, unless it is
+    ``on_demand``.
+
+    ``fields`` declares what it adds to the record. It either provides a layer with the field's name
+    and writes that in ``graph.values``, or puts the values in the ``extra`` of its candidates.
+    A stage is never run by two threads at once.
     """
 
     name: str
     needs: Collection[str] = frozenset({WORDS})
     uses: Collection[str] = frozenset()
     provides: Collection[str] = frozenset()
+    fields: Collection[Field] = ()
+    on_demand = False
+    """Whether it is only there for the rules or stages that may read it."""
     learned = False
     """Whether this is a learned scorer, which ``--preset rules`` leaves out."""
     plugin = ""
@@ -84,6 +93,7 @@ class Context:
         self.plugins = plugins
         self.options = plugins.options(settings.plugin_options)
         self._encoders: dict[str | None, Encoder] = {}
+        self._locks: dict[str, RLock] = {}
         self.own_models = [Model.open(folder) for folder in settings.model]
         for model in self.own_models:
             if model.lang != settings.lang:
@@ -92,6 +102,10 @@ class Context:
                     f"in '{settings.lang}'. Add --lang {model.lang}."
                 )
         self.models = [*self.own_models, *map(Model.open, plugins.models(settings.lang))]
+
+    def lock(self, name: str) -> RLock:
+        """The lock under which threads take turns at one part of the run."""
+        return self._locks.get(name) or self._locks.setdefault(name, RLock())
 
     @property
     def wants_rules(self) -> bool:
@@ -111,7 +125,14 @@ class Context:
         parsers = self.plugins.named("parsers")
         if name not in parsers:
             raise RulekitError(unknown("parser", name, parsers))
-        parser: Parser = parsers[name](self)
+        try:
+            parser = parsers[name](self)
+        except (RulekitError, OSError):
+            raise
+        except Exception as error:
+            raise RulekitError(f"the parser '{name}' cannot be made: {error!r}") from error
+        if not isinstance(parser, Parser):
+            raise RulekitError(f"the parser '{name}' is {parser!r}, not a rulekit.Parser.")
         return parser
 
     @cached_property
@@ -171,6 +192,10 @@ class Context:
 
     def encoder(self, model: Model) -> Encoder:
         """The encoder that a model reads, loaded once however many models share it."""
+        with self.lock("encoders"):
+            return self._encoder(model)
+
+    def _encoder(self, model: Model) -> Encoder:
         if model.encoder not in self._encoders:
             from rulekit.encoding.encoder import Encoder
 

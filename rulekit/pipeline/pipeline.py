@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,7 +14,8 @@ from rulekit.graph import Graph
 from rulekit.messages import warn
 from rulekit.opinions.layers import GIVEN, OPINIONS, RECORD
 from rulekit.pipeline.batches import batches, numbered
-from rulekit.pipeline.order import plan, unmet
+from rulekit.pipeline.checks import parser_fault
+from rulekit.pipeline.order import fields_of, plan, unmet
 from rulekit.pipeline.parts import SYNTAX, WORDS, Context, Parser, Stage
 from rulekit.records import Result, Review
 
@@ -29,15 +31,19 @@ LONGEST_REVIEW = 200_000
 class Pipeline:
     """A parser and the stages that the output draws on. Make one with ``rulekit.load``."""
 
-    def __init__(self, context: Context, goals: Collection[str] = RECORD) -> None:
+    def __init__(self, context: Context, goals: Collection[str] | None = None) -> None:
         self.context = context
+        self._offered = context.stages if goals is None or goals else []
+        if goals is None:
+            goals = [*RECORD, *(field.name for field in fields_of(self._offered))]
         self.goals = tuple(goals)
-        self._offered = context.stages if goals else []
-        self._parser = self._choose_parser()
-        self._called = False
+        self.parser_name = self._choose_parser()
+        self._parser = context.make_parser(self.parser_name)
+        self._called = self._parser_loaded = self._tags_checked = False
         self._loaded: set[str] = set()
         self._plans: dict[frozenset[str], list[Stage]] = {}
         self.stages = plan(self._offered, self._parser.provides, goals)
+        self.fields = fields_of(self.stages)
         for stage, layer in unmet(self.stages, self._parser.provides):
             advice = "Choose another --parser" if layer == SYNTAX else "Install what provides it"
             raise RulekitError(
@@ -49,33 +55,38 @@ class Pipeline:
                 if rule.own and (absent := rule.layers() - self.layers):
                     warn(f"{rule.place}: skipping '{rule.id}': this run has no '{min(absent)}'.")
 
-    def _choose_parser(self) -> Parser:
-        name = self.context.parser_name
-        if name is None:
-            stages = plan(self._offered, {WORDS, SYNTAX}, self.goals)
-            if stages and not any(
-                SYNTAX in needs for needs in (self.goals, *(s.needs for s in stages))
-            ):
-                name = "words"
-            else:
-                name = "compact" if self.context.model("parser") else "stanza"
-        return self.context.make_parser(name)
+    def _choose_parser(self) -> str:
+        if name := self.context.parser_name:
+            return name
+        stages = plan(self._offered, {WORDS, SYNTAX}, self.goals)
+        if stages and not any(
+            SYNTAX in needs for needs in (self.goals, *(s.needs for s in stages))
+        ):
+            return "words"
+        return "compact" if self.context.model("parser") else "stanza"
+
+    @property
+    def idle(self) -> list[Stage]:
+        """The stages on offer that do not run, though they were meant to reach the record."""
+        running = {stage.name for stage in self.stages}
+        return [s for s in self._offered if not s.on_demand and s.name not in running]
 
     def _load(self, stages: Iterable[Stage]) -> None:
         for stage in stages:
             if stage.name not in self._loaded:
-                try:
-                    stage.load(self.layers)
-                except (RulekitError, OSError):
-                    raise
-                except Exception as error:
-                    raise RulekitError(f"the stage {stage} cannot be loaded: {error!r}") from error
-                self._loaded.add(stage.name)
+                with self.context.lock(f"stage {stage.name}"), _loading(f"the stage {stage}"):
+                    if stage.name not in self._loaded:  # another thread may have done it meanwhile
+                        stage.load(self.layers)
+                        self._loaded.add(stage.name)
 
-    @cached_property
+    @property
     def parser(self) -> Parser:
         """The parser, with its models loaded."""
-        self._parser.load()
+        if not self._parser_loaded:
+            with self.context.lock("parser"), _loading(f"the parser '{self.parser_name}'"):
+                if not self._parser_loaded:
+                    self._parser.load()
+                    self._parser_loaded = True
         return self._parser
 
     def stage(self, kind: type[AnyStage]) -> AnyStage:
@@ -93,7 +104,7 @@ class Pipeline:
         """The stages for a graph from elsewhere. It may lack what the parser adds: vectors."""
         if layers not in self._plans:
             self._plans[layers] = plan(self._offered, {WORDS, SYNTAX, *layers}, self.goals)
-            self._load(self._plans[layers])
+        self._load(self._plans[layers])
         return self._plans[layers]
 
     def __call__(self, review: str | Review | Graph | Any) -> Result:
@@ -185,30 +196,59 @@ class Pipeline:
     def _run(
         self, rows: list[tuple[Review, Result]], parser: Parser | None, stages: list[Stage]
     ) -> None:
-        stage = None
+        where = ""
         try:
             if parser:
-                graphs = parser.parse([review.text for review, _ in rows])
+                where = f", in the parser '{self.parser_name}'"
+                graphs = self._parse(parser, [review.text for review, _ in rows])
             else:
                 graphs = [r.graph.bare(r.layers) for r, _ in rows if r.graph is not None]
+            where = ""
             for graph, (review, _) in zip(graphs, rows, strict=True):
                 if given := [words for span in review.aspects if (words := graph.words_at(*span))]:
                     graph.spans[GIVEN] = [graph.span(words.start, words.stop) for words in given]
             for stage in stages:
-                stage.run(graphs)
-            stage = None
+                where = f", in the stage {stage}"
+                with self.context.lock(f"stage {stage.name}"):
+                    stage.run(graphs)
+            where = ""
             for graph, (_, result) in zip(graphs, rows, strict=True):
-                result.fill(graph)
+                result.fill(graph, self.fields)
         except Exception as error:
             if len(rows) == 1:
                 known = isinstance(error, RulekitError)
-                where = f", in the stage {stage}" if stage else ""
                 rows[0][1].error = (
                     str(error) if known else f"{type(error).__name__}: {error}{where}"
                 )
                 return
             for row in rows:
                 self._run([row], parser, stages)
+
+    def _parse(self, parser: Parser, texts: list[str]) -> list[Graph]:
+        with self.context.lock("parser"):
+            graphs = parser.parse(texts)
+        if isinstance(graphs, Iterator):
+            graphs = list(graphs)
+        if fault := parser_fault(texts, graphs):
+            raise RulekitError(f"the parser '{self.parser_name}' {fault}.")
+        if not self._tags_checked and (first := next(filter(len, graphs), None)):
+            self._tags_checked = True
+            if SYNTAX in parser.provides and {*first.upos, *first.deprel} == {"_"}:
+                warn(
+                    f"The parser '{self.parser_name}' gives no tags and no tree, so rules will "
+                    "find little. If that is meant, set its 'provides' to {'words'}."
+                )
+        return graphs
+
+
+@contextmanager
+def _loading(part: str) -> Iterator[None]:
+    try:
+        yield
+    except (RulekitError, OSError):
+        raise
+    except Exception as error:
+        raise RulekitError(f"{part} cannot be loaded: {error!r}") from error
 
 
 def _as_review(item: object) -> Review:
