@@ -35,7 +35,7 @@ class Rater(nn.Module):
         self.shared = nn.Linear(_HIDDEN + 1, _HIDDEN)
         self.own = nn.Linear(_HIDDEN, 1)
         self.tone = nn.Sequential(
-            nn.Linear(2 * _HIDDEN + 1, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1)
+            nn.Linear(2 * _HIDDEN + 1 + votes.size, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1)
         )
         self.weight = nn.Linear(_HIDDEN, 1)
         self.importance = nn.Parameter(torch.zeros(len(votes)))
@@ -58,7 +58,8 @@ class Rater(nn.Module):
         aspects = gelu(self.shared(pool(mentions)))
         everything = mentions.amax(1, keepdim=True)
         peaks = (states * everything.transpose(1, 2)).amax(1, keepdim=True)
-        tone = self.tone(torch.cat([pool(everything), peaks / 2], -1))[..., 0]
+        said = votes.log1p().flatten(1)[:, None]
+        tone = self.tone(torch.cat([pool(everything), peaks / 2, said], -1))[..., 0]
         own = self.own(aspects)[..., 0]
         absent = (1 - mentions.amax(2)) * 1e4
         weights = (self.weight(aspects)[..., 0] + self.importance - absent).softmax(-1)

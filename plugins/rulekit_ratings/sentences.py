@@ -12,12 +12,12 @@ from rulekit.graph import POLARITIES, Graph
 from rulekit.linear import Floats
 from rulekit.opinions.layers import OPINIONS
 from rulekit.text.ngrams import ngrams
+from rulekit_ratings.findings import Finding, Topics, finding_of, phrases_ending, shares_of
 
 GENERAL = "general"
 """The aspect of sentences that mention no other."""
 MOST_SENTENCES = 200
 _ARGUMENTS = ("nsubj", "obj", "obl", "nmod", "root")
-_LONGEST_TERM = 3
 
 
 class Sentences(NamedTuple):
@@ -30,6 +30,7 @@ class Sentences(NamedTuple):
     opinions: Floats
     encoded: NDArray[np.float16]
     aspects: list[str]
+    findings: list[Finding]
 
 
 def sentences_of(graph: Graph, layer: str | None) -> Sentences:
@@ -50,13 +51,15 @@ def sentences_of(graph: Graph, layer: str | None) -> Sentences:
         related[np.ix_(group, group)] = 1
     np.fill_diagonal(related, 0)
     opinions = np.zeros((len(sentences), len(POLARITIES) + 1), np.float32)
-    links = graph.links.get(OPINIONS, ())
+    links, findings = graph.links.get(OPINIONS, ()), []
     for link in links:
         if (at := numbers.get(graph.sentence_of[link.order()[0]])) is not None:
             opinions[at, [POLARITIES.index(link.polarity or "neutral"), -1]] += (
                 link.confidence,
                 link.score,
             )
+            if link.polarity in ("positive", "negative") and not link.other:
+                findings.append(finding_of(graph, link, at))
     vectors = graph.vectors[layer].values if layer else np.zeros((len(graph), 0), np.float32)
     encoded = np.array([vectors[s.start : s.stop].mean(0) for s in sentences], np.float16)
     return Sentences(
@@ -67,6 +70,7 @@ def sentences_of(graph: Graph, layer: str | None) -> Sentences:
         opinions,
         encoded,
         [graph.text_of(link.aspect) for link in links if link.aspect],
+        findings,
     )
 
 
@@ -91,13 +95,11 @@ def sentence_rows(review: Sentences, table: WordTable) -> Floats:
     return np.hstack([own, context / 2, review.encoded, where], dtype=np.float32)
 
 
-def mentions(review: Sentences, aspects: Mapping[str, int], count: int) -> Floats:
-    """Which sentences speak of which of ``count`` aspects. The last one is ``GENERAL``."""
+def _named(review: Sentences, aspects: Mapping[str, int], count: int) -> Floats:
     found = np.zeros((count, len(review.words)), np.float32)
     for number, (words, terms) in enumerate(zip(review.words, review.terms, strict=True)):
-        for last, ends in enumerate(zip(words, terms, strict=True)):
-            starts = range(max(last - _LONGEST_TERM + 1, 0), last + 1)
-            phrases = (" ".join([*words[first:last], end]) for first in starts for end in ends)
+        for last in range(len(words)):
+            phrases = phrases_ending(words, terms, last)
             if (phrase := next((p for p in phrases if p in aspects), None)) is not None:
                 found[aspects[phrase], number] = 1
         if not found[:, number].any():
@@ -105,11 +107,27 @@ def mentions(review: Sentences, aspects: Mapping[str, int], count: int) -> Float
     return found
 
 
+def evidence(
+    review: Sentences, aspects: Mapping[str, int], topics: Topics | None, count: int
+) -> tuple[Floats, Floats]:
+    """Which sentences speak of which of ``count`` aspects, and each one's praise and blame.
+
+    The last aspect is ``GENERAL``. A model without ``topics`` was trained to give an aspect all
+    the opinions in its sentences.
+    """
+    mentioned = _named(review, aspects, count)
+    if topics is None:
+        return mentioned, mentioned @ review.opinions[:, :2]
+    votes = np.zeros((count, 2), np.float32)
+    for finding in review.findings:
+        shares = shares_of(finding, aspects, topics, count)
+        votes[:, finding.side] += finding.confidence * shares
+        if shares[:-1].any():
+            mentioned[shares > 0, finding.sentence], mentioned[-1, finding.sentence] = 1, 0
+    return mentioned, votes
+
+
 def grams(review: Sentences) -> set[str]:
-    """The review's words and pairs of words."""
-    return {gram for words in review.words for gram in ngrams(words, 2)}
-
-
-def votes(review: Sentences, mentioned: Floats) -> Floats:
-    """For each aspect, the praise and the blame in its sentences."""
-    return mentioned @ review.opinions[:, :2]
+    """The review's words and pairs of words, and which topics it praises and blames."""
+    said = {f"{finding.topic}:{finding.side}" for finding in review.findings}
+    return said | {gram for words in review.words for gram in ngrams(words, 2)}

@@ -11,7 +11,7 @@ from rulekit.linear import Bag
 from rulekit.models import Model
 from rulekit.opinions.layers import OPINIONS
 from rulekit.pipeline.parts import SYNTAX, WORDS
-from rulekit_ratings.sentences import Sentences, grams, mentions, sentence_rows, sentences_of, votes
+from rulekit_ratings.sentences import Sentences, evidence, grams, sentence_rows, sentences_of
 
 ASPECTS, TABLE, NETWORK, RIDGE = "aspects.json", "words", "rater.onnx", "ridge"
 _RIDGE_SHARE = 0.4
@@ -47,6 +47,7 @@ class RatingStage(Stage):
     def load(self, layers: Collection[str]) -> None:
         stored = self._model.read_json(ASPECTS)
         self._names, self._terms, self._scale = stored["names"], stored["terms"], stored["scale"]
+        self._topics = stored.get("topics")
         self._table = WordTable.load(self._model, TABLE)
         self._bag, self._ridge = Bag.load(self._model), self._model.read_arrays(RIDGE)
         self._network = self._model.session(NETWORK)
@@ -56,9 +57,9 @@ class RatingStage(Stage):
             graph.values[RATINGS] = asdict(self.rate(sentences_of(graph, self._layer)))
 
     def rate(self, review: Sentences) -> Ratings:
-        mentioned = mentions(review, self._terms, len(self._names))
+        mentioned, votes = evidence(review, self._terms, self._topics, len(self._names))
         inputs = {"rows": sentence_rows(review, self._table)[None], "mentions": mentioned[None]}
-        inputs["votes"] = votes(review, mentioned)[None]
+        inputs["votes"] = votes[None]
         shares, weights, _ = (output[0] for output in self._network.run(None, inputs))
         # A second guess of the overall rating, from n-grams, moves all aspects alike.
         rows, values = self._bag.weigh(grams(review))

@@ -33,15 +33,15 @@ from rulekit.training.loop import Schedule, fit
 from rulekit.training.splits import hold_out
 from rulekit.training.word2vec import train_vectors
 from rulekit_ratings import KIND
+from rulekit_ratings.findings import learn_topics
 from rulekit_ratings.network import Example, Rater, RatingTask
 from rulekit_ratings.sentences import (
     GENERAL,
     Sentences,
+    evidence,
     grams,
-    mentions,
     sentence_rows,
     sentences_in,
-    votes,
 )
 from rulekit_ratings.stage import ASPECTS, NETWORK, RIDGE, TABLE, RatingStage
 
@@ -136,14 +136,15 @@ def fit_rater(
         [words for review, _ in reviews for words in review.words], skip_gram=False
     )
     table.save(model, TABLE)
-    model.write_json(ASPECTS, {"names": names, "terms": numbers, "scale": scale})
+    findings = (finding for review, _ in reviews for finding in review.findings)
+    topics = learn_topics(findings, numbers, len(names))
+    model.write_json(ASPECTS, {"names": names, "terms": numbers, "topics": topics, "scale": scale})
     examples = [
         Example(
             number,
             [f"{number} {sentence}" for sentence in range(len(review.words))],
             (stars - scale[0]) / (scale[1] - scale[0]),
-            mentioned := mentions(review, numbers, len(names)),
-            votes(review, mentioned),
+            *evidence(review, numbers, topics, len(names)),
         )
         for number, (review, stars) in enumerate(reviews)
     ]
