@@ -49,6 +49,22 @@ TRAINING = {
     "embeddings": "parallel.tsv --lang xx",
     "parser": "out.conllu --epochs 1",
 }
+FILTERS = [
+    ["#search", "value", "the"],
+    ["#search", "value", "no such words"],
+    ["#search", "value", ""],
+    ["[aria-label=From]", "value", "2022-03-01"],
+    ["fieldset input", "checked", True],
+    ["fieldset input", "checked", False],
+    ["[aria-label=Kind]", "value", "0"],
+]
+FILTERING = """([selector, property, value]) => {
+  const control = document.querySelector(selector), began = performance.now();
+  control[property] = value;
+  control.dispatchEvent(new Event("input", {bubbles: true}));
+  document.body.getBoundingClientRect();
+  return performance.now() - began;
+}"""
 
 
 @click.group(help=__doc__)
@@ -137,10 +153,13 @@ def files(data: Path, work: Path) -> None:
 @main.command()
 @data_argument
 @work_argument
-@click.option("--reviews", default=100_000)
+@click.option("--reviews", default=50_000)
 @click.option("--distinct", default=2000)
 def report(data: Path, work: Path, reviews: int, distinct: int) -> None:
-    """The records of ``distinct`` reviews are repeated, with random stars, dates and products."""
+    """The records of ``distinct`` reviews are repeated, with random stars, dates and products.
+
+    Each copy gets a last sentence of its own, so that none counts as a repeat.
+    """
     from playwright.sync_api import sync_playwright
 
     work.mkdir(parents=True, exist_ok=True)
@@ -157,7 +176,8 @@ def report(data: Path, work: Path, reviews: int, distinct: int) -> None:
                 "date": date,
                 "product": f"P{chance.randrange(200)}",
             }
-            yield json.dumps(record | {"id": str(number), "fields": fields}) + "\n"
+            text = f"{record['text']}\nOrder {number}."
+            yield json.dumps(record | {"id": str(number), "text": text, "fields": fields}) + "\n"
 
     with (work / "many.jsonl").open("w") as stream:
         stream.writelines(lines())
@@ -166,22 +186,17 @@ def report(data: Path, work: Path, reviews: int, distinct: int) -> None:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         began = time.perf_counter()
         page.goto((work / "report.html").resolve().as_uri())
-        page.wait_for_selector(".chart .point", state="attached")
+        page.wait_for_selector("#issues")
         opening = time.perf_counter() - began
-        shown = page.locator(".totals dd").nth(1).inner_text()
-    opinions = sum(len(record["opinions"]) for record in islice(cycle(records), reviews))
+        shown = page.locator("#overview dd").first.inner_text()
+        slowest = max(page.evaluate(FILTERING, change) for change in FILTERS) / 1000
     size = (work / "report.html").stat().st_size / 1e6
-    header = [
-        "Reviews",
-        "Opinions",
-        "On the page",
-        "Seconds to build",
-        "Peak MB",
-        "Page MB",
-        "Seconds to open",
-    ]
-    row = [f"{reviews:,}", f"{opinions:,}", shown, f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"]
-    table(header, [[*row, f"{size:.1f}", f"{opening:.1f}"]])
+    header = ["Reviews on the page", "Opinions", "Seconds to build", "Peak MB", "Page MB"]
+    opinions = sum(len(record["opinions"]) for record in islice(cycle(records), reviews))
+    row = [shown, f"{opinions:,}", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}", f"{size:.1f}"]
+    table(
+        [*header, "Seconds to open", "Slowest filter"], [[*row, f"{opening:.1f}", f"{slowest:.2f}"]]
+    )
 
 
 if __name__ == "__main__":
