@@ -1,9 +1,7 @@
 """Finding the files that a user named."""
 
 from collections.abc import Collection
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from rulekit.errors import RulekitError
 
@@ -31,9 +29,3 @@ def files_in(path: Path, suffixes: Collection[str], kind: str) -> list[Path]:
 def format_of(file: Path) -> str:
     """The suffix that tells a file's format: ``.csv`` for ``a.CSV`` and for ``a.csv.gz``."""
     return Path(file.name.lower().removesuffix(".gz")).suffix
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("check_output", "replacing"):
-        raise AttributeError(name)
-    return getattr(import_module("rulekit.files.outputs"), name)
