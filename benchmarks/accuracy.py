@@ -11,9 +11,9 @@ import click
 from measuring import data_argument, table
 
 import rulekit
+from rulekit.disk.text import read_text
 from rulekit.evaluation.cases import meets
 from rulekit.evaluation.evaluate import Evaluation, score
-from rulekit.files.text import read_text
 from rulekit.gold import read_gold
 from rulekit.graph import read_conllu, to_conllu
 from rulekit.learning.learn import learned_first

@@ -5,8 +5,8 @@ from hashlib import sha1
 from pathlib import Path
 from xml.etree import ElementTree
 
+from rulekit.disk.text import read_text
 from rulekit.files.parallel import read_pairs
-from rulekit.files.text import read_text
 
 
 def split_reviews(data: Path, work: Path) -> dict[str, Path]:

@@ -8,7 +8,7 @@ import json
 from contextlib import chdir
 from pathlib import Path
 
-from rulekit.files.text import read_text
+from rulekit.disk.text import read_text
 from rulekit.graph import Graph, read_conllu
 
 

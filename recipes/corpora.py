@@ -9,7 +9,7 @@ from zlib import crc32
 
 from more_feedback import more_feedback
 
-from rulekit.files.text import open_text
+from rulekit.disk.text import open_text
 from rulekit.gold import Labelled, fingerprint, read_gold
 from rulekit.gold.pooling import merge_repeats, without
 from rulekit_bilstm.decoding import FINDINGS, PHRASES, TERMS

@@ -14,9 +14,9 @@ from corpora import FOR_FUSION, ROOT, Corpora
 from joint import PHASES, JointTraining
 
 from rulekit.models import Model
-from rulekit.opinions.fitting import fit_fusion
 from rulekit.opinions.weights import FILE
 from rulekit.pipeline.loading import make_context
+from rulekit.training.fusion import fit_fusion
 
 HOMES = {
     "parser": ROOT / "plugins/rulekit_compact/model",

@@ -23,11 +23,11 @@ from sklearn.decomposition import PCA
 from tokenizers import Tokenizer
 from torch.nn.functional import cross_entropy, normalize
 
+from rulekit.display.quotes import excerpt
 from rulekit.encoding.table import WordTable
 from rulekit.linear import Floats
 from rulekit.models import Model
 from rulekit.summary.meanings import KIND, TABLE, TOPICS, Said, keys, unit
-from rulekit.summary.quotes import excerpt
 from rulekit.summary.terms import Terms
 from rulekit.training.folders import training_into
 

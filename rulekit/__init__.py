@@ -8,35 +8,37 @@ from rulekit.hooks import hookimpl
 from rulekit.telemetry import turn_off_telemetry as _turn_off_telemetry
 
 if TYPE_CHECKING:
-    from rulekit.batch.commands import extract as extract
-    from rulekit.batch.commands import parse as parse
+    from rulekit.batch.pipeline import Pipeline as Pipeline
+    from rulekit.batch.pipeline import load as load
     from rulekit.evaluation.evaluate import evaluate as evaluate
-    from rulekit.files.inputs import read_reviews as read_reviews
+    from rulekit.extraction import extract as extract
+    from rulekit.extraction import parse as parse
     from rulekit.files.results import read_results as read_results
     from rulekit.graph import Field as Field
     from rulekit.graph import Graph as Graph
     from rulekit.learning.learn import learn as learn
-    from rulekit.pipeline.loading import load as load
-    from rulekit.pipeline.parts import Context as Context
-    from rulekit.pipeline.parts import Parser as Parser
-    from rulekit.pipeline.parts import Stage as Stage
-    from rulekit.pipeline.pipeline import Pipeline as Pipeline
+    from rulekit.pipeline.inputs import read_reviews as read_reviews
+    from rulekit.plugin.parts import Context as Context
+    from rulekit.plugin.parts import Parser as Parser
+    from rulekit.plugin.parts import Stage as Stage
     from rulekit.records import Comparison as Comparison
     from rulekit.records import Opinion as Opinion
     from rulekit.records import Result as Result
     from rulekit.records import Review as Review
+    from rulekit.settings import Settings as Settings
     from rulekit.summary.commands import compare as compare
     from rulekit.summary.commands import group as group
     from rulekit.summary.commands import report as report
+    from rulekit.training.fusion import train_fusion as train_fusion
 
 _turn_off_telemetry()
 
 # Imported on first use, so that `rulekit --help` loads none of them.
 _MODULES = {
-    "extract": "batch.commands",
-    "parse": "batch.commands",
+    "extract": "extraction",
+    "parse": "extraction",
     "evaluate": "evaluation.evaluate",
-    "read_reviews": "files.inputs",
+    "read_reviews": "pipeline.inputs",
     "read_results": "files.results",
     "compare": "summary.commands",
     "group": "summary.commands",
@@ -44,15 +46,17 @@ _MODULES = {
     "Field": "graph",
     "Graph": "graph",
     "learn": "learning.learn",
-    "load": "pipeline.loading",
-    "Context": "pipeline.parts",
-    "Parser": "pipeline.parts",
-    "Stage": "pipeline.parts",
-    "Pipeline": "pipeline.pipeline",
+    "load": "batch.pipeline",
+    "Context": "plugin.parts",
+    "Parser": "plugin.parts",
+    "Stage": "plugin.parts",
+    "Pipeline": "batch.pipeline",
     "Comparison": "records",
     "Opinion": "records",
     "Result": "records",
     "Review": "records",
+    "Settings": "settings",
+    "train_fusion": "training.fusion",
 }
 __all__ = ["RulekitError", "hookimpl"]
 __all__ += _MODULES

@@ -10,23 +10,23 @@ from rulekit.hooks import hookimpl
 if TYPE_CHECKING:
     from rulekit.engine.conditions import Predicate
     from rulekit.files.formats import Reader, Writer
-    from rulekit.pipeline.parts import Context, Parser, Stage
+    from rulekit.plugin.parts import Context, Parser, Stage
 
 
 @hookimpl
 def rulekit_parsers() -> dict[str, Callable[[Context], Parser]]:
-    from rulekit.text.parser import WordsParser
+    from rulekit.pipeline.splitting import WordsParser
 
     return {"words": WordsParser}
 
 
 @hookimpl
 def rulekit_stages(context: Context) -> list[Stage]:
-    from rulekit.encoding.stage import EncoderStage
     from rulekit.opinions.candidates import RuleStage
     from rulekit.opinions.polarity import PolarityStage
     from rulekit.opinions.scope import ScopeStage
     from rulekit.opinions.selection import SelectionStage
+    from rulekit.pipeline.encoding import EncoderStage
 
     by_encoder = {model.encoder: model for model in context.models if model.encoder}
     stages: list[Stage] = [EncoderStage(context, model) for model in by_encoder.values()]

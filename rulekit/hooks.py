@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from rulekit.engine.conditions import Predicate
     from rulekit.files.formats import Reader, Writer
     from rulekit.lexicon import Source
-    from rulekit.pipeline.parts import Context, Parser, Stage
+    from rulekit.plugin.parts import Context, Parser, Stage
 
 hookspec = pluggy.HookspecMarker("rulekit")
 hookimpl = pluggy.HookimplMarker("rulekit")

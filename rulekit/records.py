@@ -239,9 +239,9 @@ class Result:
         return line.encode(errors="backslashreplace") + b"\n"
 
     def _repr_html_(self) -> str:
-        from rulekit.summary.notebook import as_html
+        from rulekit.display.notebook import as_html
 
-        return as_html(self)
+        return as_html(self.to_dict())
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Result:

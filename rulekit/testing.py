@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError, unknown
 from rulekit.graph import POLARITIES, Graph, Link, Scores, Span, Vectors
 from rulekit.graph.conllu import graph_from_conllu
 from rulekit.graph.model import COLUMNS, LAYER_KINDS
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.order import sources_of
-from rulekit.pipeline.parts import SYNTAX, WORDS, Stage
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.parts import SYNTAX, WORDS, Stage
 
 __all__ = ["check_stage", "graph_from_conllu"]
 _ALWAYS = ("", "\U0001f60d <b>It isn\u2019t</b> ba\u0301d.\n\nNo", "The lid is good.")

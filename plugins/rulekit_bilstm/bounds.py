@@ -2,8 +2,8 @@
 
 import re
 
+from rulekit.api.models import Floats
 from rulekit.graph import Graph
-from rulekit.linear import Floats
 from rulekit_bilstm.decoding import ASPECT, OPINION
 
 _PARTING = re.compile(r"<|&lt;|\n\s*\n")

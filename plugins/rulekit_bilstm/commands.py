@@ -4,8 +4,17 @@ from typing import Any
 
 import click
 
-from rulekit.cli.options import PARSING, PATH, RULES, given, shared
-from rulekit.cli.training import dictionary_option, network_options, train_extra, training_command
+from rulekit.api.commands import (
+    PARSING,
+    PATH,
+    RULES,
+    dictionary_option,
+    given,
+    network_options,
+    shared,
+    train_extra,
+    training_command,
+)
 
 
 def _train(kind: str, options: dict[str, Any]) -> None:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulekit.encoding.encoder import windows_of
-from rulekit.encoding.pieces import Pieces
-from rulekit.gold import Labelled, Offsets
+from rulekit.api.gold import Labelled, Offsets
+from rulekit.api.models import Pieces, windows_of
 from rulekit.graph import POLARITIES, Graph
 from rulekit_bilstm.features import Extent, Facts, Features
 from rulekit_bilstm.senses import SAID_KINDS

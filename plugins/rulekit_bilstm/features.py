@@ -10,13 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.engine.matcher import Matcher
-from rulekit.engine.view import View
+from rulekit.api.lexicons import BUNDLED, Lexicons, read_lexicons
+from rulekit.api.rules import Matcher, View, read_rules
+from rulekit.api.text import RELATIONS, UPOS
 from rulekit.graph import ROOT, Graph
-from rulekit.graph.tags import RELATIONS, UPOS
-from rulekit.lexicon import Lexicons, read_lexicons
-from rulekit.lexicon.entries import BUNDLED
-from rulekit.rules.files import read_rules
 
 FOLDER = "features"
 PATTERNS = "patterns.yaml"

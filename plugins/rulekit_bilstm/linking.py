@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rulekit.api.layers import GIVEN
+from rulekit.api.models import Floats, softmax
 from rulekit.graph import POLARITIES, Evidence, Graph, Link, Span
-from rulekit.linear import Floats, softmax
-from rulekit.opinions.layers import GIVEN
 from rulekit_bilstm.decoding import ASPECT, OPINION, best_spans, overlap, sigmoid
 from rulekit_bilstm.features import Extent, Facts
 from rulekit_bilstm.senses import Senses

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from rulekit.api.networks import BiLSTM
 from rulekit.graph import POLARITIES
-from rulekit.training.layers import BiLSTM
 from rulekit_bilstm.decoding import CONVENTIONS, LONGEST_SPAN
 from rulekit_bilstm.features import PAIR_FEATURES
 from rulekit_bilstm.senses import FIRST_TOPIC

@@ -6,10 +6,9 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save
 
-from rulekit.lexicon import Lexicons, write_lexicon
-from rulekit.lexicon.entries import LEARNED
-from rulekit.models import Model
-from rulekit.training.export import export
+from rulekit.api.lexicons import LEARNED, Lexicons, write_lexicon
+from rulekit.api.models import Model
+from rulekit.api.networks import export
 from rulekit_bilstm.features import FOLDER, LEXICONS, PATTERNS, Features
 from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 from rulekit_bilstm.task import ScorerTask

@@ -6,9 +6,8 @@ import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from rulekit.api.models import Floats, Model
 from rulekit.graph import KINDS, Link
-from rulekit.linear import Floats
-from rulekit.models import Model
 
 SAID_KINDS = KINDS[:3]
 """The kinds of finding that have an opinion."""

@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from rulekit import Stage
-from rulekit.encoding import vector_layer
+from rulekit.api.layers import SYNTAX, WORDS, vector_layer
+from rulekit.api.models import Floats, Model
 from rulekit.graph import Graph, Link, Scores
-from rulekit.linear import Floats
-from rulekit.models import Model
-from rulekit.pipeline.parts import SYNTAX, WORDS
 from rulekit_bilstm.bounds import rule_out
 from rulekit_bilstm.decoding import ASPECT, FINDINGS, OPINION, TERMS, sigmoid
 from rulekit_bilstm.features import FOLDER, Facts, Features, reads_syntax

@@ -12,10 +12,9 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
+from rulekit.api.models import Floats
+from rulekit.api.networks import Task, lengths_of
 from rulekit.graph import POLARITIES
-from rulekit.linear import Floats
-from rulekit.training.layers import lengths_of
-from rulekit.training.loop import Task
 from rulekit_bilstm.decoding import (
     ASPECT,
     FINDINGS,

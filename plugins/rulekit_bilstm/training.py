@@ -9,19 +9,20 @@ import torch
 from tqdm import tqdm
 
 from rulekit import Context, Pipeline, RulekitError
-from rulekit.encoding.pieces import Pieces
-from rulekit.files.inputs import Paths, as_paths
-from rulekit.gold import Gold, Labelled, gold_files, read_gold
-from rulekit.gold.pooling import merge_repeats, without
-from rulekit.messages import say
-from rulekit.models import Model
-from rulekit.opinions.fitting import fit_fusion
-from rulekit.opinions.weights import FILE
-from rulekit.pipeline.loading import training_context
-from rulekit.training.encoders import MULTILINGUAL, FrozenEncoder, TunedEncoder
-from rulekit.training.folders import Workplace, training_into
-from rulekit.training.loop import Schedule, fit
-from rulekit.training.splits import hold_out, split_files
+from rulekit.api.files import Paths, as_paths
+from rulekit.api.gold import Gold, Labelled, gold_files, merge_repeats, read_gold, without
+from rulekit.api.messages import say
+from rulekit.api.models import Model, Pieces
+from rulekit.api.networks import MULTILINGUAL, FrozenEncoder, Schedule, TunedEncoder, fit
+from rulekit.api.training import FUSION_FILE as FILE
+from rulekit.api.training import (
+    Workplace,
+    fit_fusion,
+    hold_out,
+    split_files,
+    training_context,
+    training_into,
+)
 from rulekit_bilstm import KINDS
 from rulekit_bilstm.examples import Example, examples
 from rulekit_bilstm.features import FOLDER, Features

@@ -8,9 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 from torch.nn.utils.rnn import pad_sequence
 
-from rulekit.encoding.pieces import Pieces
-from rulekit.training.encoders import PieceEncoder
-from rulekit.training.loop import Task
+from rulekit.api.models import Pieces
+from rulekit.api.networks import PieceEncoder, Task
 from rulekit_compact.treebank import Passage, Tree, inventory, passages
 
 _ARC, _RELATION, _REACH = 256, 128, 24

@@ -6,12 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.encoding import vector_layer
-from rulekit.errors import RulekitError
+from rulekit import Context, Parser, RulekitError
+from rulekit.api.layers import SYNTAX, WORDS, vector_layer
+from rulekit.api.text import Words, WordSplitter, boundary_strength
 from rulekit.graph import Graph, Word
-from rulekit.pipeline.parts import SYNTAX, WORDS, Context, Parser
-from rulekit.text.sentences import boundary_strength
-from rulekit.text.words import Words, WordSplitter
 from rulekit_compact.lemmas import Lemmatiser
 from rulekit_compact.trees import best_tree, sentence_starts
 

@@ -5,16 +5,12 @@ from pathlib import Path
 
 import torch
 
-from rulekit.errors import RulekitError
-from rulekit.files.paths import files_in
-from rulekit.files.text import open_text
+from rulekit import RulekitError
+from rulekit.api.files import files_in, open_text
+from rulekit.api.models import Model
+from rulekit.api.networks import PieceEncoder, Schedule, TunedEncoder, export, fit
+from rulekit.api.training import hold_out, split_files, training_into
 from rulekit.graph import Graph, read_conllu
-from rulekit.models import Model
-from rulekit.training.encoders import PieceEncoder, TunedEncoder
-from rulekit.training.export import export
-from rulekit.training.folders import training_into
-from rulekit.training.loop import Schedule, fit
-from rulekit.training.splits import hold_out, split_files
 from rulekit_compact import BASE_ENCODER
 from rulekit_compact.lemmas import learn_lemmas
 from rulekit_compact.network import ParserTask

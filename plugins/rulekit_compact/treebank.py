@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rulekit.encoding.pieces import WINDOW, Pieces
+from rulekit.api.models import WINDOW, Pieces
 from rulekit.graph import ROOT, Graph
 
 _EMOJI_TAG = "SYM NFP _"

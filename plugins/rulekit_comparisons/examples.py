@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from rulekit.engine.view import View
-from rulekit.evaluation.comparisons import side_of
-from rulekit.gold import Offsets
-from rulekit.gold.comparisons import Compared, Element, GoldComparison
+from rulekit.api.gold import Compared, Element, GoldComparison, Offsets, side_of
+from rulekit.api.rules import View
 from rulekit.graph import ComparisonType, Relation, Span
 from rulekit_comparisons.features import Sentence
 from rulekit_comparisons.miner import NONE

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from rulekit.api.models import Floats
+from rulekit.api.text import ngrams
 from rulekit.graph import ROLES, ROOT, Graph, Relation, Span
-from rulekit.linear import Floats
-from rulekit.text.ngrams import ngrams
 from rulekit_comparisons.patterns import Matched
 from rulekit_comparisons.preference import Reading
 

@@ -8,10 +8,9 @@ import numpy as np
 import pycrfsuite
 
 from rulekit import RulekitError
+from rulekit.api.models import Floats, Model
+from rulekit.api.regression import fit_linear
 from rulekit.graph import ROLES, Span
-from rulekit.linear import Floats
-from rulekit.models import Model
-from rulekit.training.linear import fit_linear
 from rulekit_comparisons.examples import Example, sided
 from rulekit_comparisons.features import Item
 from rulekit_comparisons.miner import NONE, WORD, Miner, Tagger, with_probe

@@ -12,10 +12,9 @@ import numpy as np
 import pycrfsuite
 
 from rulekit import RulekitError
-from rulekit.engine.view import View
+from rulekit.api.models import Floats, Linear, Model, softmax
+from rulekit.api.rules import View
 from rulekit.graph import ROLES, ComparisonType, Direction, Evidence, Graph, Relation, Span
-from rulekit.linear import Floats, Linear, softmax
-from rulekit.models import Model
 from rulekit_comparisons.features import Item, Sentence
 from rulekit_comparisons.patterns import Patterns
 from rulekit_comparisons.preference import directed, read

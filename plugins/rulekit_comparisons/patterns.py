@@ -6,14 +6,10 @@ from pathlib import Path
 import yaml
 
 from rulekit import Context
-from rulekit.engine.propagation import Engine
-from rulekit.engine.relations import relations_of, vetoed_words
-from rulekit.engine.view import View
-from rulekit.files.text import read_text
+from rulekit.api.files import read_text
+from rulekit.api.lexicons import BUNDLED, Lexicons, read_lexicons, write_lexicon
+from rulekit.api.rules import Engine, View, read_rules, relations_of, vetoed_words
 from rulekit.graph import Graph, Relation
-from rulekit.lexicon import Lexicons, read_lexicons, write_lexicon
-from rulekit.lexicon.entries import BUNDLED
-from rulekit.rules.files import read_rules
 from rulekit_comparisons.phrases import whole_relations
 
 FOLDER = "features"

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulekit.engine.view import View
+from rulekit.api.opinions import aspect_phrase, opinion_phrase
+from rulekit.api.rules import View
 from rulekit.graph import Graph, Relation, Span
-from rulekit.opinions.phrases import aspect_phrase, opinion_phrase
 
 _NAME_PARTS = ("compound", "flat", "nummod", "amod")
 _IDIOMS = ("winning_phrases", "losing_phrases", "no_match_phrases")

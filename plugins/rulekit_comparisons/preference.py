@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulekit.engine.view import View
+from rulekit.api.layers import SCOPE
+from rulekit.api.opinions import Negation, modifiers
+from rulekit.api.rules import View
 from rulekit.graph import Direction, Evidence, Relation, Span
-from rulekit.opinions.layers import SCOPE
-from rulekit.opinions.reading.negation import Negation, modifiers
 from rulekit_comparisons.signs import is_specific, sign_of, spending
 
 _SIGNS: dict[Direction | None, int] = {"better": 1, "worse": -1}

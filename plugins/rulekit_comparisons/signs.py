@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rulekit.engine.view import View
+from rulekit.api.opinions import BY_ASPECT, Prior, aspect_names, prior_of
+from rulekit.api.rules import View
 from rulekit.graph import ROOT, Relation, Span
-from rulekit.opinions.reading.priors import BY_ASPECT, Prior, aspect_names, prior_of
 
 
 def sign_of(view: View, relation: Relation, head: int, bare: bool) -> Prior | None:

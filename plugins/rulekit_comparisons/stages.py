@@ -4,12 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from rulekit import Context, Stage
-from rulekit.encoding import vector_layer
-from rulekit.engine.view import View
+from rulekit.api.layers import (
+    COMPARISONS,
+    NEVER_COMPARING,
+    NOT_COMPARING,
+    RULE_RELATIONS,
+    SYNTAX,
+    WORDS,
+    vector_layer,
+)
+from rulekit.api.models import Model
+from rulekit.api.rules import View
 from rulekit.graph import Graph, Relation
-from rulekit.models import Model
-from rulekit.opinions.layers import COMPARISONS, NEVER_COMPARING, NOT_COMPARING, RULE_RELATIONS
-from rulekit.pipeline.parts import SYNTAX, WORDS
 from rulekit_comparisons.phrases import whole_relations
 from rulekit_comparisons.preference import NOT_CLAIMED, as_asserted, directed, read
 

@@ -8,21 +8,20 @@ from zlib import crc32
 
 from tqdm import tqdm
 
-from rulekit import Context, Pipeline, RulekitError
-from rulekit.encoding import vector_layer
-from rulekit.engine.view import View
-from rulekit.evaluation.comparisons import ComparisonScores
-from rulekit.files.inputs import Paths, as_paths
-from rulekit.gold import fingerprint
-from rulekit.gold.comparisons import Compared, comparison_files, read_comparisons
-from rulekit.messages import say
-from rulekit.models import Model
-from rulekit.opinions.layers import RULE_RELATIONS
-from rulekit.pipeline.loading import training_context
-from rulekit.pipeline.parts import SYNTAX, WORDS
-from rulekit.records import Comparison
-from rulekit.training.folders import carry_encoder, training_into
-from rulekit.training.splits import split_files
+from rulekit import Comparison, Context, Pipeline, RulekitError
+from rulekit.api.files import Paths, as_paths
+from rulekit.api.gold import (
+    Compared,
+    ComparisonScores,
+    comparison_files,
+    fingerprint,
+    read_comparisons,
+)
+from rulekit.api.layers import RULE_RELATIONS, SYNTAX, WORDS, vector_layer
+from rulekit.api.messages import say
+from rulekit.api.models import Model
+from rulekit.api.rules import View
+from rulekit.api.training import carry_encoder, split_files, training_context, training_into
 from rulekit_comparisons import KIND
 from rulekit_comparisons.examples import Example, examples
 from rulekit_comparisons.features import Sentence

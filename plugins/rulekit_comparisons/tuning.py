@@ -10,13 +10,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from rulekit.encoding.pieces import Pieces
+from rulekit.api.models import Pieces
+from rulekit.api.networks import Schedule, Task, TunedEncoder, fit, lengths_of, pooled
+from rulekit.api.training import Workplace, hold_out
 from rulekit.graph import ROLES
-from rulekit.training.encoders import TunedEncoder
-from rulekit.training.folders import Workplace
-from rulekit.training.layers import lengths_of, pooled
-from rulekit.training.loop import Schedule, Task, fit
-from rulekit.training.splits import hold_out
 from rulekit_comparisons.examples import Example
 from rulekit_comparisons.miner import NONE
 

@@ -4,8 +4,14 @@ from typing import Any
 
 import click
 
-from rulekit.cli.options import PATH, given, shared
-from rulekit.cli.training import dictionary_option, train_extra, training_command
+from rulekit.api.commands import (
+    PATH,
+    dictionary_option,
+    given,
+    shared,
+    train_extra,
+    training_command,
+)
 
 
 @click.command()

@@ -7,9 +7,8 @@ import numpy as np
 from scipy.linalg import svd
 
 from rulekit import RulekitError
-from rulekit.encoding.table import WordTable
-from rulekit.linear import Floats
-from rulekit.training.word2vec import train_vectors
+from rulekit.api.models import Floats, WordTable
+from rulekit.api.word2vec import train_vectors
 from rulekit_embeddings.alignment import Links, Sentences
 
 _OWN, _FOREIGN = "<", ">"

@@ -4,16 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rulekit import RulekitError, read_reviews
-from rulekit.encoding.bilingual import KIND, Bilingual
-from rulekit.encoding.table import word_key
-from rulekit.errors import unknown
-from rulekit.files.inputs import Paths, as_paths
-from rulekit.files.parallel import read_pairs
-from rulekit.messages import say
-from rulekit.models import Model
-from rulekit.pipeline.loading import make_context
-from rulekit.text.words import WordSplitter
-from rulekit.training.folders import training_into
+from rulekit.api.files import Paths, as_paths, read_pairs
+from rulekit.api.messages import say, unknown
+from rulekit.api.models import BILINGUAL_KIND as KIND
+from rulekit.api.models import Bilingual, Model, word_key
+from rulekit.api.text import WordSplitter
+from rulekit.api.training import make_context, training_into
 from rulekit_embeddings import alignment, methods
 
 METHODS = ("E1", "E2", "E3")

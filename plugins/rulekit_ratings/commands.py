@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from rulekit.cli.options import PARSING, given, shared
-from rulekit.cli.training import train_extra, training_command
+from rulekit.api.commands import PARSING, given, shared, train_extra, training_command
 
 
 @click.command()

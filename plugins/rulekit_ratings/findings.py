@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.encoding.table import word_key
+from rulekit.api.models import Floats, word_key
 from rulekit.graph import Graph, Link
-from rulekit.linear import Floats
 
 _LONGEST_TERM, _LEAST_SHARE, _BY_TOPIC = 3, 0.2, 1.0
 Topics = Mapping[str, Sequence[float]]

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 from torch.nn.utils.rnn import pad_sequence
 
-from rulekit.linear import Floats
-from rulekit.training.loop import Task
+from rulekit.api.models import Floats
+from rulekit.api.networks import Task
 
 _HIDDEN = 96
 _OWN_SHARE, _OPINION_SHARE = 0.25, 1.5

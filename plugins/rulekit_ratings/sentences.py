@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit import Pipeline, Review
-from rulekit.encoding.table import WordTable, word_key
+from rulekit.api.layers import OPINIONS
+from rulekit.api.models import Floats, WordTable, word_key
+from rulekit.api.text import ngrams
 from rulekit.graph import POLARITIES, Graph
-from rulekit.linear import Floats
-from rulekit.opinions.layers import OPINIONS
-from rulekit.text.ngrams import ngrams
 from rulekit_ratings.findings import Finding, Topics, finding_of, phrases_ending, shares_of
 
 GENERAL = "general"

@@ -4,13 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
 from rulekit import Stage
-from rulekit.encoding import vector_layer
-from rulekit.encoding.table import WordTable
+from rulekit.api.layers import OPINIONS, SYNTAX, WORDS, vector_layer
+from rulekit.api.models import Bag, Model, WordTable
 from rulekit.graph import Field, Graph, Rating, Ratings
-from rulekit.linear import Bag
-from rulekit.models import Model
-from rulekit.opinions.layers import OPINIONS
-from rulekit.pipeline.parts import SYNTAX, WORDS
 from rulekit_ratings.sentences import Sentences, evidence, grams, sentence_rows, sentences_of
 
 ASPECTS, TABLE, NETWORK, RIDGE = "aspects.json", "words", "rater.onnx", "ridge"

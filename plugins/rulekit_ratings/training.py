@@ -14,24 +14,16 @@ import torch
 from sklearn.linear_model import Ridge
 
 from rulekit import Context, Pipeline, Review, RulekitError
-from rulekit.encoding import vector_layer
-from rulekit.encoding.table import WordTable
-from rulekit.files.inputs import Paths, as_paths
-from rulekit.files.stars import read_stars
-from rulekit.gold.columns import STAR_NAMES, read_column
-from rulekit.messages import say, warn
-from rulekit.models import Model
-from rulekit.opinions.layers import OPINIONS
-from rulekit.pipeline.loading import training_context
-from rulekit.summary.group_files import read_groups
-from rulekit.summary.groups import Grouper, group_sizes
-from rulekit.training.encoders import TableEncoder
-from rulekit.training.export import export
-from rulekit.training.folders import Workplace, carry_encoder, training_into
-from rulekit.training.linear import fit_bag
-from rulekit.training.loop import Schedule, fit
-from rulekit.training.splits import hold_out
-from rulekit.training.word2vec import train_vectors
+from rulekit.api.files import Paths, as_paths, read_stars
+from rulekit.api.gold import STAR_NAMES, read_column
+from rulekit.api.groups import Grouper, group_sizes, read_groups
+from rulekit.api.layers import OPINIONS, vector_layer
+from rulekit.api.messages import say, warn
+from rulekit.api.models import Model, WordTable
+from rulekit.api.networks import Schedule, TableEncoder, export, fit
+from rulekit.api.regression import fit_bag
+from rulekit.api.training import Workplace, carry_encoder, hold_out, training_context, training_into
+from rulekit.api.word2vec import train_vectors
 from rulekit_ratings import KIND
 from rulekit_ratings.findings import learn_topics
 from rulekit_ratings.network import Example, Rater, RatingTask

@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from rulekit.cli.options import given, shared
-from rulekit.cli.training import network_options, train_extra, training_command
+from rulekit.api.commands import given, network_options, shared, train_extra, training_command
 
 
 @click.command()

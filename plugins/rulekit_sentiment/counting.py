@@ -12,10 +12,9 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import normalize
 
-from rulekit.linear import Linear
-from rulekit.models import Model
-from rulekit.training.linear import fit_bag, indicator_matrix, vocabulary
-from rulekit.training.word2vec import train_vectors
+from rulekit.api.models import Linear, Model
+from rulekit.api.regression import fit_bag, indicator_matrix, vocabulary
+from rulekit.api.word2vec import train_vectors
 from rulekit_sentiment.text import cluster_features, gram_features
 
 Texts = Sequence[list[str]]

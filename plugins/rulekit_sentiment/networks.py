@@ -10,12 +10,19 @@ import torch
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from torch import Tensor, nn
 
-from rulekit.models import Model
-from rulekit.training.encoders import TableEncoder, TunedEncoder
-from rulekit.training.export import export
-from rulekit.training.layers import BiLSTM, lengths_of, pooled
-from rulekit.training.loop import Schedule, Task, fit
-from rulekit.training.word2vec import train_vectors
+from rulekit.api.models import Model
+from rulekit.api.networks import (
+    BiLSTM,
+    Schedule,
+    TableEncoder,
+    Task,
+    TunedEncoder,
+    export,
+    fit,
+    lengths_of,
+    pooled,
+)
+from rulekit.api.word2vec import train_vectors
 from rulekit_sentiment.voters import PIECES_FILE, Text, cut, encoder_window
 
 Rows = Sequence[tuple[Text, int]]

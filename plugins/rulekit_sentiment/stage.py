@@ -3,10 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from rulekit import Stage
+from rulekit.api.layers import CLASSIFIED
+from rulekit.api.models import Bag, Model
 from rulekit.graph import Evidence, Graph, Label
-from rulekit.linear import Bag
-from rulekit.models import Model
-from rulekit.opinions.layers import CLASSIFIED
 from rulekit_sentiment.vote import FILE, Vote
 from rulekit_sentiment.voters import LOADERS, Text
 

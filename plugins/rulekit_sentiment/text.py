@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import regex
 
-from rulekit.encoding.table import word_key
-from rulekit.text.markup import strip_markup
-from rulekit.text.ngrams import ngrams
+from rulekit.api.models import word_key
+from rulekit.api.text import ngrams, strip_markup
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}']+|\S")
 _DRAWN_OUT = regex.compile(r"(\X)\1{2,}")

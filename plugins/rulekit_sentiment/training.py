@@ -12,14 +12,11 @@ import numpy as np
 import torch
 
 from rulekit import RulekitError
-from rulekit.evaluation.metrics import LabelScores
-from rulekit.files.inputs import Paths, as_paths, input_files
-from rulekit.gold.columns import LABEL_NAMES, read_column
-from rulekit.linear import Bag, Floats, softmax
-from rulekit.messages import say
-from rulekit.models import Model
-from rulekit.training.folders import training_into
-from rulekit.training.splits import hold_out, split_files
+from rulekit.api.files import Paths, as_paths, input_files
+from rulekit.api.gold import LABEL_NAMES, LabelScores, read_column
+from rulekit.api.messages import say
+from rulekit.api.models import Bag, Floats, Model, softmax
+from rulekit.api.training import hold_out, split_files, training_into
 from rulekit_sentiment import KIND
 from rulekit_sentiment.counting import fit_bayes, fit_perceptrons
 from rulekit_sentiment.networks import fit_bilstm, fit_encoder

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulekit.linear import Floats, softmax
+from rulekit.api.models import Floats, softmax
 
 FILE = "vote.json"
 

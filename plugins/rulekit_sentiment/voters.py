@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rulekit.encoding.table import WordTable
-from rulekit.linear import Bag, Floats, Linear
-from rulekit.models import Model
+from rulekit.api.models import Bag, Floats, Linear, Model, WordTable
 from rulekit_sentiment.text import cluster_features, gram_features, words_of
 
 PIECES_FILE = "pieces.model"
@@ -71,7 +69,7 @@ def encoder_window(text: Text, pieces: Any) -> list[str]:
 
 
 def _encoder(model: Model, name: str) -> Voter:
-    from rulekit.encoding.encoder import Encoder
+    from rulekit.api.models import Encoder
 
     encoder, network = Encoder(model), model.session(f"{name}-head.onnx")
 

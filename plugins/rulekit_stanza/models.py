@@ -20,7 +20,7 @@ from stanza.resources.common import (
 from stanza.resources.default_packages import default_treebanks
 
 from rulekit import RulekitError
-from rulekit.messages import say
+from rulekit.api.messages import say
 
 _PROCESSORS = "tokenize,pos,lemma,depparse"
 # What Stanza's trainers and its download put in the names of model files and their folders.

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from rulekit import Context, Graph, Parser
-from rulekit.graph.stanza import add_sentences
-from rulekit.text.markup import strip_markup
-from rulekit.text.sentences import LONGEST_SENTENCE, split_sentences
-from rulekit.text.words import WordSplitter
+from rulekit.api.text import (
+    LONGEST_SENTENCE,
+    WordSplitter,
+    add_sentences,
+    split_sentences,
+    strip_markup,
+)
 
 _LONGEST_RUN = 1000
 """In characters, for scripts that have no spaces."""

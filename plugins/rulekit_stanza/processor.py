@@ -6,7 +6,7 @@ from stanza import Document
 from stanza.pipeline.processor import Processor, register_processor
 
 import rulekit
-from rulekit.settings import Settings
+from rulekit import Settings
 
 NAME = "rulekit"
 

@@ -8,12 +8,12 @@ from rulekit import hookimpl
 
 if TYPE_CHECKING:
     from rulekit import Context, Stage
-    from rulekit.lexicon import Source
+    from rulekit.api.lexicons import Source
 
 
 @hookimpl
 def rulekit_lexicons(lang: str) -> list[Source]:
-    from rulekit.lexicon import Source
+    from rulekit.api.lexicons import Source
     from rulekit_textblob.library import opinion_entries
 
     return [Source("opinions", "textblob", opinion_entries)] if lang == "en" else []

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 from xml.etree import ElementTree
 
-from rulekit.lexicon import Entry
+from rulekit.api.lexicons import Entry
 
 _ADJECTIVE = frozenset({"ADJ"})
 _WEAKEST = 0.5

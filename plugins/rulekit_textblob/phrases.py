@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rulekit import Context, Stage
+from rulekit.api.layers import SYNTAX
 from rulekit.graph import Evidence, Graph, Span
-from rulekit.pipeline.parts import SYNTAX
 from rulekit_textblob.library import chunker
 
 LAYER = "textblob.phrases"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from rulekit.errors import needing_extra
+from rulekit.api.messages import needing_extra
+from rulekit.api.text import WordsParser
 from rulekit.graph import Graph, Word
-from rulekit.text.parser import WordsParser
 
 
 class VietnameseParser(WordsParser):

@@ -9,7 +9,7 @@ from rulekit import hookimpl
 
 if TYPE_CHECKING:
     from rulekit import Context, Stage
-    from rulekit.lexicon import Source
+    from rulekit.api.lexicons import Source
 
 
 @hookimpl

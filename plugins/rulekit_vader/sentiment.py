@@ -7,11 +7,10 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from rulekit import Context, Stage
-from rulekit.engine.view import View
+from rulekit.api.layers import COMPARISONS, OPINIONS, SENTIMENT
+from rulekit.api.opinions import polarity_of, rival_words, score_of, valence_of
+from rulekit.api.rules import View
 from rulekit.graph import Evidence, Graph, Label, Link
-from rulekit.opinions.agreement import rival_words
-from rulekit.opinions.layers import COMPARISONS, OPINIONS, SENTIMENT
-from rulekit.opinions.reading.reader import polarity_of, score_of, valence_of
 from rulekit_vader.words import picture_valence
 
 WEIGHTS = Path(__file__).with_name("sentiment.json")

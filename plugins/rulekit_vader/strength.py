@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from vaderSentiment.vaderSentiment import C_INCR, SentimentIntensityAnalyzer, allcap_differential
 
 from rulekit import Context, Stage
-from rulekit.engine.view import View
+from rulekit.api.layers import STRENGTH_ADDED, STRENGTH_FACTOR
+from rulekit.api.opinions import modifiers
+from rulekit.api.rules import View
 from rulekit.graph import Evidence, Graph, Scores
-from rulekit.opinions.layers import STRENGTH_ADDED, STRENGTH_FACTOR
-from rulekit.opinions.reading.negation import modifiers
 
 EVIDENCE = Evidence("lexicon", "vader")
 _BEFORE_BUT, _AFTER_BUT = 0.5, 1.5

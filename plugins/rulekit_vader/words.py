@@ -5,8 +5,7 @@ from functools import cache
 
 from vaderSentiment.vaderSentiment import BOOSTER_DICT, SentimentIntensityAnalyzer
 
-from rulekit.lexicon import Entry, Lexicon, Source
-from rulekit.lexicon.entries import LIBRARY
+from rulekit.api.lexicons import LIBRARY, Entry, Lexicon, Source
 
 _QUALITIES = frozenset({"ADJ", "ADV"})
 _CONTENT = _QUALITIES | {"NOUN", "VERB", "INTJ"}

@@ -18,8 +18,8 @@ from uuid import uuid4
 from rulekit.batch.identity import files_of
 from rulekit.batch.workers import Submit, Task
 from rulekit.errors import RulekitError, needing_extra
-from rulekit.pipeline.parts import Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.pipeline.runner import Runner
+from rulekit.plugin.parts import Context
 from rulekit.records import Review
 from rulekit.settings import PATH_SETTINGS
 
@@ -32,9 +32,10 @@ _PATIENCE = 60
 class _Shipment(WorkerPlugin):
     """The user's rules, lexicons and models. Dask gives it to each worker, late ones too."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Runner) -> None:
         self.name = f"rulekit-{uuid4().hex}"
         self._version = version("rulekit-opinions")
+        self._kind = type(pipeline)
         self._goals, self._plugins = pipeline.goals, pipeline.context.plugins
         self._settings = settings = pipeline.context.settings
         self._files: dict[Path, bytes] = {}
@@ -54,7 +55,7 @@ class _Shipment(WorkerPlugin):
             (self._folder / place).write_bytes(content)
         self._files = {}
         self._lock = Lock()
-        self._pipeline: Pipeline | None = None
+        self._pipeline: Runner | None = None
 
     def teardown(self, worker: Any) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -65,7 +66,7 @@ class _Shipment(WorkerPlugin):
             self._pipeline = self._pipeline or self._load()
             return task(self._pipeline, batch)
 
-    def _load(self) -> Pipeline:
+    def _load(self) -> Runner:
         if (here := version("rulekit-opinions")) != self._version:
             raise RulekitError(f"a worker has rulekit {here}, and this machine {self._version}.")
         moved: dict[str, Any] = {
@@ -74,7 +75,7 @@ class _Shipment(WorkerPlugin):
         }
         if self._settings.stanza_dir:
             moved["stanza_dir"] = self._folder / self._places[self._settings.stanza_dir]
-        return Pipeline(Context(replace(self._settings, **moved), self._plugins), self._goals)
+        return self._kind(Context(replace(self._settings, **moved), self._plugins), self._goals)
 
 
 def _work(name: str, task: Task[Any], batch: Sequence[Review]) -> Any:
@@ -82,7 +83,7 @@ def _work(name: str, task: Task[Any], batch: Sequence[Review]) -> Any:
 
 
 @contextmanager
-def on_cluster(pipeline: Pipeline, address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
+def on_cluster(pipeline: Runner, address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
     """Connect to a scheduler. Dask runs again whatever a lost worker was doing."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:

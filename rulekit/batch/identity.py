@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from rulekit.files.inputs import Inputs
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.settings import PATH_SETTINGS, Settings
 
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from rulekit.graph import Graph, to_conllu
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.pipeline.runner import Runner
 from rulekit.records import Result, Review
 
 _SHORT, _MOST_REMEMBERED = 200, 20_000
-_remembered: WeakKeyDictionary[Pipeline, dict[object, Result]] = WeakKeyDictionary()
+_remembered: WeakKeyDictionary[Runner, dict[object, Result]] = WeakKeyDictionary()
 
 
-def results_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[Result]:
+def results_of(pipeline: Runner, batch: Sequence[Review]) -> list[Result]:
     """The results, without their graphs. A short text that repeats is done once."""
     known = _remembered.setdefault(pipeline, {})
     if len(known) > _MOST_REMEMBERED:
@@ -44,12 +44,12 @@ def results_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[Result]:
     ]
 
 
-def lines_of(pipeline: Pipeline, batch: Sequence[Review]) -> list[bytes]:
+def lines_of(pipeline: Runner, batch: Sequence[Review]) -> list[bytes]:
     """The results as JSON Lines."""
     return [result.to_json() for result in results_of(pipeline, batch)]
 
 
-def lines_with_parses(pipeline: Pipeline, batch: Sequence[Review]) -> list[bytes]:
+def lines_with_parses(pipeline: Runner, batch: Sequence[Review]) -> list[bytes]:
     """The results as JSON Lines, each with its parse as annotated CoNLL-U."""
     results = pipeline.process(batch)
     for result in results:

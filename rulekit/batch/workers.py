@@ -16,12 +16,13 @@ from typing import Any, TypeVar
 from rulekit.batch import collect_seldom
 from rulekit.errors import RulekitError
 from rulekit.messages import logger
-from rulekit.pipeline.parts import Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.pipeline.runner import Runner
+from rulekit.plugin.parts import Context
 from rulekit.records import Review
 
 Output = TypeVar("Output")
-Task = Callable[[Pipeline, Sequence[Review]], Output]
+Task = Callable[[Any, Sequence[Review]], Output]
+"""Takes a pipeline of the same class as the caller's, and a batch."""
 Submit = Callable[[Task[Any], Sequence[Review]], Any]
 """Starts a task on a batch somewhere, and returns a future."""
 
@@ -31,7 +32,7 @@ _AHEAD = 4
 
 
 def map_batches(
-    pipeline: Pipeline,
+    pipeline: Runner,
     task: Task[Output],
     batches: Iterable[Sequence[Review]],
     workers: int | None = None,
@@ -76,7 +77,7 @@ def map_batches(
 
 @contextmanager
 def _on_processes(
-    pipeline: Pipeline, workers: int | None
+    pipeline: Runner, workers: int | None
 ) -> Iterator[tuple[Submit, Callable[[], int]]]:
     import cloudpickle
     import loky
@@ -90,7 +91,7 @@ def _on_processes(
         initargs=(os.getpid(),),
         env=dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
     )
-    recipe = cloudpickle.dumps((context.settings, context.plugins, pipeline.goals))
+    recipe = cloudpickle.dumps((type(pipeline), context.settings, context.plugins, pipeline.goals))
 
     def submit(task: Task[Any], batch: Sequence[Review]) -> Any:
         return executor.submit(_work, recipe, task, batch)
@@ -123,9 +124,10 @@ def _start_worker(parent: int) -> None:
 
 
 @cache
-def _pipeline(recipe: bytes) -> Pipeline:
-    settings, plugins, goals = pickle.loads(recipe)  # from the parent process, never from a file
-    return Pipeline(Context(settings, plugins), goals)
+def _pipeline(recipe: bytes) -> Runner:
+    kind: type[Runner]
+    kind, settings, plugins, goals = pickle.loads(recipe)  # from the parent, never from a file
+    return kind(Context(settings, plugins), goals)
 
 
 def _work(recipe: bytes, task: Task[Output], batch: Sequence[Review]) -> Output:

@@ -92,7 +92,7 @@ def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> N
         return
     import tomllib
 
-    from rulekit.files.text import read_text
+    from rulekit.disk.text import read_text
 
     file = ctx.meta[_CONFIG_READ] = file or CONFIG
     try:

@@ -78,6 +78,6 @@ def fusion(**options: Any) -> None:
     rulekit train fusion corrected.csv -o fusion
     """
     with train_extra():
-        from rulekit.opinions.fitting import train_fusion
+        from rulekit.training.fusion import train_fusion
 
     train_fusion(**options)

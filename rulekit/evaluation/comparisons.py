@@ -7,8 +7,8 @@ from operator import eq
 from typing import Any
 
 from rulekit.evaluation.metrics import Counts, table
+from rulekit.files.labels import Offsets
 from rulekit.gold.comparisons import Compared, Element, GoldComparison
-from rulekit.gold.labels import Offsets
 from rulekit.records import Comparison, Phrase
 
 _ELEMENTS = ("comparing words", "subjects", "objects", "features")

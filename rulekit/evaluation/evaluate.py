@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from operator import eq
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline, load
 from rulekit.evaluation.comparisons import ComparisonScores
 from rulekit.evaluation.findings import FindingScores
 from rulekit.evaluation.matching import as_gold, aspect_polarity, exact, overlapping, touch
@@ -18,8 +19,6 @@ from rulekit.gold.comparisons import comparison_files, read_comparisons, reader_
 from rulekit.graph import Graph
 from rulekit.lexicon import normalise
 from rulekit.opinions.layers import CLASSIFIED
-from rulekit.pipeline.loading import load
-from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Result, Review
 
 

@@ -8,8 +8,8 @@ from itertools import islice
 
 from dateutil.parser import parserinfo
 
+from rulekit.disk.columns import cell_text, find_column, known, name_key
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text, find_column, known, name_key
 from rulekit.messages import say, warn
 
 _TIME = re.compile(r"(?:(?<=\d)T|\b)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?", re.I)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rulekit.disk.cells import unguard
+from rulekit.disk.columns import ERROR, is_named
+from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
-from rulekit.files.cells import unguard
-from rulekit.files.columns import ERROR, is_named
-from rulekit.files.paths import format_of
 from rulekit.files.rows import ADDED, COLUMNS
 
 

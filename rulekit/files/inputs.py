@@ -11,14 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rulekit.errors import RulekitError, unknown
-from rulekit.files.columns import listed, name_key
+from rulekit.disk.columns import listed, name_key
+from rulekit.disk.paths import files_in, format_of
+from rulekit.disk.text import STDIN, check_encoding, open_bytes
+from rulekit.errors import RulekitError
+from rulekit.files.batches import numbered
 from rulekit.files.formats import Reader, ReadOptions
-from rulekit.files.paths import files_in, format_of
-from rulekit.files.text import STDIN, check_encoding, open_bytes
 from rulekit.messages import say, silenced
-from rulekit.pipeline.batches import numbered
-from rulekit.pipeline.plugins import Plugins
+from rulekit.plugin.registry import Registry
 from rulekit.records import Review
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -34,7 +34,7 @@ def as_paths(paths: Paths) -> list[Path]:
 class Inputs:
     """Checked when made. Iterating reads the files in turn, and numbers rows across them."""
 
-    def __init__(self, paths: Paths, options: ReadOptions, plugins: Plugins) -> None:
+    def __init__(self, paths: Paths, options: ReadOptions, plugins: Registry) -> None:
         self.options = options
         self._readers: dict[str, Reader] = plugins.named("readers")
         check_encoding(options.encoding or "utf-8")
@@ -151,16 +151,3 @@ def read_options(settings: dict[str, Any]) -> ReadOptions:
         keep=(keep,) if isinstance(keep, str) else tuple(keep),
         **given,
     )
-
-
-def input_files(path: Path) -> list[Path]:
-    """The files of reviews that a path stands for."""
-    return Inputs(path, ReadOptions(), Plugins(tolerant=True)).files
-
-
-def read_reviews(paths: Paths, **options: Any) -> Iterable[Review]:
-    """Read reviews as the commands do. The options are the fields of ``ReadOptions``."""
-    reading = read_options(options)
-    for name in options:
-        raise RulekitError(unknown("option", name, ReadOptions.__dataclass_fields__))
-    return Inputs(paths, reading, Plugins(tolerant=True))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from rulekit.files.columns import WRITTEN, is_plain, known, matching, name_key, reads_as, role
+from rulekit.disk.columns import WRITTEN, is_plain, known, matching, name_key, reads_as, role
 
 DEEPEST = 100
 _MOST_HELD = 1000

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
+from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
-from rulekit.files.paths import format_of
 from rulekit.settings import PATH_SETTINGS, Settings
 
 STDOUT = Path("-")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
+from rulekit.disk.columns import find_column
+from rulekit.disk.paths import files_in, format_of
+from rulekit.disk.text import open_xml, read_text
 from rulekit.errors import RulekitError
-from rulekit.files.columns import find_column
-from rulekit.files.paths import files_in, format_of
 from rulekit.files.tables import tables
-from rulekit.files.text import open_xml, read_text
 from rulekit.text.language import likeliest_language
 
 Pair = tuple[str, str]

@@ -6,15 +6,15 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from rulekit.disk.columns import ERROR
+from rulekit.disk.headers import filled, looks_like_data
+from rulekit.disk.text import STDIN, open_bytes, open_text
 from rulekit.errors import RulekitError
-from rulekit.files.columns import ERROR
 from rulekit.files.formats import Reader, ReadOptions
-from rulekit.files.headers import filled, looks_like_data
 from rulekit.files.nested import DEEPEST, Finder, depth, flat
 from rulekit.files.reviews import reviews_from
 from rulekit.files.semeval import sentences
 from rulekit.files.tables import Headed, delimited, sheets
-from rulekit.files.text import STDIN, open_bytes, open_text
 from rulekit.graph.conllu import read_documents
 from rulekit.records import Column, Review
 

@@ -6,13 +6,13 @@ from io import StringIO
 from itertools import islice
 from pathlib import Path
 
+from rulekit.disk.columns import ERROR, is_plain, known, name_key
+from rulekit.disk.headers import is_evident, is_surely_header, is_value, names_review
+from rulekit.disk.paths import format_of
+from rulekit.disk.text import HEAD, STDIN, encoding_of, open_bytes, open_text
 from rulekit.errors import RulekitError
-from rulekit.files.columns import ERROR, is_plain, known, name_key
 from rulekit.files.formats import ReadOptions
-from rulekit.files.headers import is_evident, is_surely_header, is_value, names_review
-from rulekit.files.paths import format_of
 from rulekit.files.tables import table_in, tables
-from rulekit.files.text import HEAD, STDIN, encoding_of, open_bytes, open_text
 from rulekit.messages import silenced
 
 _SIGNATURES = {b"PK\3\4": ".xlsx", b"PAR1": ".parquet"}

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from rulekit.disk.paths import files_in, format_of
+from rulekit.disk.text import STDIN, open_text
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Paths, as_paths
-from rulekit.files.paths import files_in, format_of
+from rulekit.files.placing import Stated, polarity_named
 from rulekit.files.tabled import ADVICE, span_in, table_records
 from rulekit.files.tabled import Record as Record
-from rulekit.files.text import STDIN, open_text
-from rulekit.gold.placing import Stated, polarity_named
 from rulekit.graph import POLARITIES
 from rulekit.records import Result
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from rulekit.errors import RulekitError
-from rulekit.files.columns import (
+from rulekit.disk.columns import (
     ERROR,
     SAMPLE,
     Unsaved,
@@ -19,6 +18,7 @@ from rulekit.files.columns import (
     reads_as,
     role,
 )
+from rulekit.errors import RulekitError
 from rulekit.files.formats import ReadOptions
 from rulekit.files.written import Candidate, prose_of, written_columns
 from rulekit.messages import say, warn

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from rulekit.files.columns import is_named
+from rulekit.disk.columns import is_named
 from rulekit.records import Opinion, Result
 
 COLUMNS: dict[str, type] = {

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
+from rulekit.disk.text import open_xml
 from rulekit.errors import RulekitError
-from rulekit.files.text import open_xml
 
 
 def sentences(file: Path) -> Iterator[Element]:

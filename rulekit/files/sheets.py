@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from rulekit.files.cells import guard
+from rulekit.disk.cells import guard
 from rulekit.messages import warn
 
 SHEET_ROWS = 1_048_576

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rulekit.disk.columns import cell_text, find_column, known, name_key, vocabulary
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text, find_column, known, name_key, vocabulary
 from rulekit.files.dates import month_number
 from rulekit.messages import say, warn
 

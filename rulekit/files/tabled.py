@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from rulekit.disk.cells import unguard
+from rulekit.disk.columns import cell_text, is_true, reads_as
+from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
-from rulekit.files.cells import unguard
-from rulekit.files.columns import cell_text, is_true, reads_as
 from rulekit.files.edited import Row, by_review, own_columns, split_rows, unguarded
-from rulekit.files.paths import format_of
+from rulekit.files.placing import MisalignedError, Stated, kind_named, place, polarity_named
 from rulekit.files.rows import LONGEST_REPEATED
 from rulekit.files.tables import tables
-from rulekit.gold.placing import MisalignedError, Stated, kind_named, place, polarity_named
 
 Record = dict[str, Any]
 """A result as JSON values, which is how large numbers of them are read fastest."""

@@ -7,19 +7,12 @@ from itertools import chain, islice, repeat, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from rulekit.files.columns import ERROR, SAMPLE, Unsaved
-from rulekit.files.delimited import MARKS, Line, delimiter_of, rows_of, split
-from rulekit.files.headers import (
-    WITHIN,
-    filled,
-    header_at,
-    is_evident,
-    names_review,
-    survey_rows,
-)
-from rulekit.files.paths import format_of
+from rulekit.disk.columns import ERROR, SAMPLE, Unsaved
+from rulekit.disk.delimited import MARKS, Line, delimiter_of, rows_of, split
+from rulekit.disk.headers import WITHIN, filled, header_at, is_evident, names_review, survey_rows
+from rulekit.disk.paths import format_of
+from rulekit.disk.text import open_text
 from rulekit.files.sheets import rejoined
-from rulekit.files.text import open_text
 from rulekit.files.workbooks import visible_sheets
 from rulekit.messages import warn
 

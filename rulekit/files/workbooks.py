@@ -10,10 +10,10 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from rulekit.disk.columns import Unsaved, cell_text
+from rulekit.disk.delimited import Line
+from rulekit.disk.text import open_bytes
 from rulekit.errors import RulekitError
-from rulekit.files.columns import Unsaved, cell_text
-from rulekit.files.delimited import Line
-from rulekit.files.text import open_bytes
 
 
 @contextmanager

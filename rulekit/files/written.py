@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from rulekit.errors import RulekitError
-from rulekit.files.columns import (
+from rulekit.disk.columns import (
     WRITTEN,
     cell_text,
     is_plain,
@@ -15,6 +14,7 @@ from rulekit.files.columns import (
     reads_as,
     role,
 )
+from rulekit.errors import RulekitError
 
 _SENTENCE = 4
 """The mean count of words from which cells are taken for sentences, whatever their column."""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from rulekit.disk.columns import cell_text, find_column, known, listed, name_key
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text, find_column, known, listed, name_key
-from rulekit.files.inputs import read_reviews
 from rulekit.files.stars import choose_stars
 from rulekit.messages import say, warn
+from rulekit.pipeline.inputs import read_reviews
 from rulekit.records import Review
 
 LABEL_NAMES = tuple(sorted(known("label")))

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rulekit.disk.paths import format_of
+from rulekit.disk.text import open_text, read_text
 from rulekit.errors import RulekitError
-from rulekit.files.paths import format_of
+from rulekit.files.labels import Offsets
+from rulekit.files.placing import MisalignedError, Stated, place
 from rulekit.files.tables import tables
-from rulekit.files.text import open_text, read_text
 from rulekit.gold.formats import gold_files
-from rulekit.gold.labels import Offsets
-from rulekit.gold.placing import MisalignedError, Stated, place
 from rulekit.graph import ROLES, ComparisonType, Direction
 
 Element = tuple[Offsets, ...]

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rulekit.disk.columns import find_column, is_named, is_plain, is_true, known, name_key, role
+from rulekit.disk.text import open_text
 from rulekit.errors import RulekitError
-from rulekit.files.columns import find_column, is_named, is_plain, is_true, known, name_key, role
 from rulekit.files.edited import Row, by_review, own_columns, split_rows, unguarded
+from rulekit.files.labels import Labelled
+from rulekit.files.placing import Stated, StatedLabel, place_all
 from rulekit.files.tables import tables
-from rulekit.files.text import open_text
-from rulekit.gold.labels import Labelled
-from rulekit.gold.placing import Stated, StatedLabel, place_all
 
 
 def read_table(file: Path) -> Iterator[Labelled]:

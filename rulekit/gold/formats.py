@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from rulekit.disk.paths import files_in, format_of
 from rulekit.errors import RulekitError
-from rulekit.files.paths import files_in, format_of
+from rulekit.files.labels import Labelled
 from rulekit.gold.corrected import read_records, read_table
-from rulekit.gold.labels import Labelled
 from rulekit.gold.semeval import read_semeval
 from rulekit.gold.triplets import read_acos, read_triplets
 from rulekit.messages import warn

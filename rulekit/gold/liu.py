@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rulekit.gold.labels import Labelled
-from rulekit.gold.placing import Stated, place_all
+from rulekit.files.labels import Labelled
+from rulekit.files.placing import Stated, place_all
 
 _FEATURE = re.compile(r"([^,\[\]{}]+)[\[{]\s*([+-]?)\d?(?=[\]}\[])")
 

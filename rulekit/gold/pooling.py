@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulekit.gold.labels import Gold, Labelled, Offsets, fingerprint
+from rulekit.files.labels import Gold, Labelled, Offsets, fingerprint
 
 _TELLING_WORDS = 5
 """Shorter sentences recur by chance."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from rulekit.files.labels import Labelled
+from rulekit.files.placing import Stated, place_all
 from rulekit.files.semeval import sentences
-from rulekit.gold.labels import Labelled
-from rulekit.gold.placing import Stated, place_all
 
 
 def read_semeval(file: Path) -> Iterator[Labelled]:

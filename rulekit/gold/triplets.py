@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rulekit.disk.text import read_text
 from rulekit.errors import RulekitError
-from rulekit.files.text import read_text
+from rulekit.files.labels import Labelled
+from rulekit.files.placing import Stated, place_all
 from rulekit.gold.corrected import read_table
-from rulekit.gold.labels import Labelled
 from rulekit.gold.liu import read_liu
-from rulekit.gold.placing import Stated, place_all
 
 _ACOS_LABEL = re.compile(r"(-?\d+),(-?\d+) \S+ ([012]) (-?\d+),(-?\d+)")
 

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.engine.propagation import Term, barred_words, lessons
 from rulekit.engine.view import View
 from rulekit.graph import Graph, Span
@@ -13,7 +14,6 @@ from rulekit.opinions.candidates import RuleStage
 from rulekit.opinions.layers import OPINIONS
 from rulekit.opinions.phrases import aspect_phrase
 from rulekit.opinions.reading.negation import Negation
-from rulekit.pipeline.pipeline import Pipeline
 
 _LONGEST_EXAMPLE = 200
 _SIGNS = {"positive": 1, "negative": -1}

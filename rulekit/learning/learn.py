@@ -10,19 +10,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline, load
 from rulekit.batch.progress import progress
 from rulekit.batch.workers import map_batches
 from rulekit.errors import RulekitError
+from rulekit.files.batches import batches
 from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.files.outputs import check_not_empty
 from rulekit.learning.counts import Counts
 from rulekit.learning.lexicons import learned_rows
 from rulekit.learning.tables import Row, Tables
 from rulekit.messages import say
-from rulekit.pipeline.batches import batches
-from rulekit.pipeline.loading import load
-from rulekit.pipeline.parts import Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.parts import Context
 from rulekit.records import Review
 
 

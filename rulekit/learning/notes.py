@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from itertools import zip_longest
 from pathlib import Path
 
-from rulekit.files.text import read_text
+from rulekit.disk.text import read_text
 
 _TERM = ("term", "word", "phrase")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
+from rulekit.disk.cells import guard
 from rulekit.errors import RulekitError
-from rulekit.files.cells import guard
 from rulekit.files.outputs import check_output, replacing
 from rulekit.learning.notes import Notes
 from rulekit.lexicon import normalise

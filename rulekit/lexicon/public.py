@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulekit.files.text import read_text
+from rulekit.disk.text import read_text
 from rulekit.lexicon.entries import Entry
 
 _SIGNS = {"positive": 1, "negative": -1, "weakneg": -1}

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from rulekit.disk.cells import unguard
+from rulekit.disk.columns import known, name_key
+from rulekit.disk.delimited import rows_of, split
+from rulekit.disk.paths import files_in
+from rulekit.disk.text import read_text
 from rulekit.errors import RulekitError, unknown
-from rulekit.files.cells import unguard
-from rulekit.files.columns import known, name_key
-from rulekit.files.delimited import rows_of, split
-from rulekit.files.paths import files_in
-from rulekit.files.text import read_text
 from rulekit.graph.tags import UPOS
 from rulekit.lexicon.entries import BUNDLED, LEARNED, PUBLIC, USER, Entry, Source, normalise
 from rulekit.lexicon.public import read_public

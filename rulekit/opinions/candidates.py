@@ -10,7 +10,7 @@ from rulekit.lexicon.entries import USER
 from rulekit.opinions import layers as names
 from rulekit.opinions.matching import MatchingStage
 from rulekit.opinions.phrases import phrases
-from rulekit.pipeline.parts import SYNTAX
+from rulekit.plugin.parts import SYNTAX
 
 _Proposal = tuple[int | None, int | None, Polarity | None, Authority]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from rulekit.engine.propagation import Engine
-from rulekit.pipeline.parts import Context, Stage
+from rulekit.plugin.parts import Context, Stage
 from rulekit.rules.rule import Rule
 
 

@@ -13,7 +13,7 @@ from rulekit.opinions.gathering import ByWords, gather, words
 from rulekit.opinions.reading import reader
 from rulekit.opinions.reading.priors import USUAL_SCORE
 from rulekit.opinions.weights import Table, Weights, chance
-from rulekit.pipeline.parts import Context, Stage
+from rulekit.plugin.parts import Context, Stage
 
 _COMPARISON = Evidence("rule", "comparison")
 _SIGNS = {"positive": 1, "negative": -1}

@@ -13,7 +13,7 @@ from rulekit.opinions.features import RULES, sources, trust_features, with_rival
 from rulekit.opinions.gathering import source_of, words
 from rulekit.opinions.reading.reader import WISHES
 from rulekit.opinions.weights import Weights, chance
-from rulekit.pipeline.parts import Context, Stage
+from rulekit.plugin.parts import Context, Stage
 
 _UNFITTED = 0.5
 """The confidence of a rule, and the threshold for a scorer, where no weights were fitted."""

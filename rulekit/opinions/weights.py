@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 
 FILE = "fusion.json"
 Table = dict[str, float]

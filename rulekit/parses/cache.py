@@ -15,12 +15,12 @@ import diskcache
 import platformdirs
 
 from rulekit.batch.identity import files_of
+from rulekit.batch.pipeline import Pipeline
 from rulekit.batch.workers import map_batches
 from rulekit.errors import RulekitError
+from rulekit.files.batches import batches, numbered
 from rulekit.graph import storage
-from rulekit.pipeline.batches import batches, numbered
-from rulekit.pipeline.parts import SYNTAX, Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.parts import SYNTAX, Context
 from rulekit.records import Review
 from rulekit.text.words import LEXICONS
 

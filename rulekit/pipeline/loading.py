@@ -1,4 +1,4 @@
-"""Making a pipeline."""
+"""Setting up a run."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,9 +6,9 @@ from typing import Any
 
 from rulekit.errors import RulekitError
 from rulekit.messages import warn
-from rulekit.pipeline.parts import Context, Stage
-from rulekit.pipeline.pipeline import Pipeline
 from rulekit.pipeline.plugins import Plugins
+from rulekit.pipeline.runner import Runner
+from rulekit.plugin.parts import Context, Stage
 from rulekit.settings import Settings
 
 
@@ -26,13 +26,8 @@ def training_context(splitter: str = "words", **settings: Any) -> Context:
     return Context(replace(context.settings, parser=splitter), context.plugins)
 
 
-def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
-    """Make a pipeline.
-
-    The keywords are the fields of ``Settings``, which are named as ``extract``'s options:
-    ``load(preset="rules", lexicon="words.tsv")``. ``plugins`` are used beside the installed ones.
-    """
-    pipeline = Pipeline(make_context(plugins=plugins, **settings))
+def check_useful(pipeline: Runner) -> None:
+    """Refuse a run that could find nothing, and report the stages that it leaves idle."""
     context = pipeline.context
     sources = {layer for layer in pipeline.layers if layer.endswith(".candidates")}
     own_rules = context.settings.rules or context.settings.only_rules
@@ -47,7 +42,6 @@ def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
         )
     for stage in pipeline.idle:
         warn(why_idle(stage))
-    return pipeline
 
 
 def why_idle(stage: Stage) -> str:

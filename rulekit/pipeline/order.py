@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from rulekit.errors import RulekitError
 from rulekit.graph import Field
-from rulekit.pipeline.parts import Stage
+from rulekit.plugin.parts import Stage
 
 
 def sources_of(stage: Stage, layers: Collection[str]) -> set[str]:

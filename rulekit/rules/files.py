@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import yaml
 
+from rulekit.disk.paths import files_in
+from rulekit.disk.text import read_text
 from rulekit.errors import unknown
-from rulekit.files.paths import files_in
-from rulekit.files.text import read_text
 from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, MARKS, POLARITIES, ROLES, MarkName, Polarity
 from rulekit.lexicon.names import current_name
 from rulekit.rules.patterns import Pattern, Place, RuleError

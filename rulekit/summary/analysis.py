@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rulekit.files.columns import find_column
+from rulekit.disk.columns import find_column
 from rulekit.files.dates import choose_dates
 from rulekit.files.stars import choose_stars
 from rulekit.messages import warn
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.summary.categories import Sorter, sort_into
 from rulekit.summary.collection import FAILED, FOREIGN, Collection
 from rulekit.summary.costs import stars_lost

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import regex
 
+from rulekit.disk.cells import unguard
+from rulekit.disk.columns import ERROR, find_column
 from rulekit.errors import RulekitError
-from rulekit.files.cells import unguard
-from rulekit.files.columns import ERROR, find_column
 from rulekit.files.tables import tables
 from rulekit.linear import Floats
 from rulekit.summary.collection import Collection, Numbers, chunks

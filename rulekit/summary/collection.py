@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from rulekit.disk.columns import cell_text
+from rulekit.display.quotes import excerpt, readable
 from rulekit.errors import RulekitError
-from rulekit.files.columns import cell_text
 from rulekit.files.results import Record
 from rulekit.graph import KINDS, POLARITIES, Rating, fold
 from rulekit.summary.meanings import Said
-from rulekit.summary.quotes import excerpt, readable
 from rulekit.summary.terms import Terms
 from rulekit.text.markup import Plain
 

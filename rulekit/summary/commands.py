@@ -11,13 +11,14 @@ from typing import Any, BinaryIO
 import networkx as nx
 import numpy as np
 
+from rulekit.display.quotes import readable
 from rulekit.errors import RulekitError
 from rulekit.files.outputs import check_not_empty, check_output, writing
 from rulekit.files.results import Record, Results, read_records, result_files
 from rulekit.graph.export import write_graphml
 from rulekit.messages import say
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.summary.collection import Collection, checking
 from rulekit.summary.group_files import read_groups, write_groups
 from rulekit.summary.groups import SIMILARITY, Grouper
@@ -27,7 +28,6 @@ from rulekit.summary.preferences import (
     preference_graph,
     ranking_sections,
 )
-from rulekit.summary.quotes import readable
 from rulekit.summary.sections import SUFFIXES, Tables
 from rulekit.summary.terms import Terms
 

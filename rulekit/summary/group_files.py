@@ -6,14 +6,14 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from rulekit.disk.cells import unguard
+from rulekit.disk.columns import ERROR, cell_text, find_column, is_named
+from rulekit.disk.paths import format_of
+from rulekit.disk.text import read_text
 from rulekit.errors import RulekitError
-from rulekit.files.cells import unguard
-from rulekit.files.columns import ERROR, cell_text, find_column, is_named
 from rulekit.files.outputs import writing
-from rulekit.files.paths import format_of
 from rulekit.files.sheets import whole, write_delimited, write_sheets
 from rulekit.files.tables import tables
-from rulekit.files.text import read_text
 from rulekit.summary.groups import group_sizes
 from rulekit.summary.terms import WORD
 

@@ -8,7 +8,7 @@ import numpy as np
 from rulekit.encoding.bilingual import KIND
 from rulekit.encoding.table import WordTable
 from rulekit.linear import Floats
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.summary.meanings import unit
 from rulekit.summary.terms import Terms
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from rulekit.encoding.bilingual import KIND as EMBEDDINGS
 from rulekit.encoding.table import WordTable
 from rulekit.linear import Floats
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.summary.terms import Terms
 
 KIND, TABLE, TOPICS = "phrases", "phrases", "topics"

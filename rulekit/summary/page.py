@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from rulekit.display.quotes import marks_of
 from rulekit.errors import RulekitError
 from rulekit.graph import KINDS
 from rulekit.summary.analysis import Analysis
 from rulekit.summary.collection import NO_ASPECT, Numbers
 from rulekit.summary.preferences import listed_products
-from rulekit.summary.quotes import marks_of
 from rulekit.summary.selection import Selection, select
 from rulekit.summary.shares import CHANCE, FEWEST_TESTED
 

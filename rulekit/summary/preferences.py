@@ -7,14 +7,14 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from rulekit.files.columns import find_column, name_key
+from rulekit.disk.columns import find_column, name_key
+from rulekit.display.quotes import excerpt, marks_of
 from rulekit.files.results import Record
 from rulekit.graph import fold
 from rulekit.opinions.agreement import is_rival
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.summary.collection import Collection, Numbers, checking
 from rulekit.summary.names import REVIEWED, Mention, Names, merge_spellings
-from rulekit.summary.quotes import excerpt, marks_of
 from rulekit.summary.sections import Row, Section
 from rulekit.summary.terms import Terms
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from rulekit.disk.columns import find_column, is_named
 from rulekit.errors import RulekitError, unknown
-from rulekit.files.columns import find_column, is_named
 from rulekit.graph import KINDS, fold
 from rulekit.summary.analysis import Analysis
 from rulekit.summary.collection import NEITHER, SIDES, Numbers

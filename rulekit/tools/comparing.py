@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.batch.progress import tracked
 from rulekit.errors import RulekitError
 from rulekit.evaluation.matching import as_gold, is_right
+from rulekit.files.batches import batches
 from rulekit.files.inputs import Inputs, Paths, as_paths, read_options
 from rulekit.gold import read_gold
 from rulekit.opinions.layers import OPINIONS
 from rulekit.opinions.selection import standing
 from rulekit.parses.cache import Parses
-from rulekit.pipeline.batches import batches
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.pipeline import Pipeline
 from rulekit.records import Comparison, Opinion, Phrase, Result, Review
 
 

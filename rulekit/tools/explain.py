@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.engine.misses import Binding, Diagnosis, Miss
 from rulekit.engine.propagation import Match, barred_words, lessons
 from rulekit.engine.view import View
@@ -16,10 +17,9 @@ from rulekit.opinions.scope import ScopeStage, marks_of
 from rulekit.opinions.selection import findings
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.rule_selection import named
 from rulekit.records import Opinion, Review
 from rulekit.rules.rule import Rule
-from rulekit.rules.selection import named
 from rulekit.tools.testing import as_stated, show_comparisons, show_findings
 
 _REASONS: dict[Status, str] = {

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError
 from rulekit.models import Model
-from rulekit.pipeline.parts import Context
-from rulekit.pipeline.pipeline import Pipeline
 from rulekit.pipeline.plugins import Plugins
+from rulekit.plugin.parts import Context
 from rulekit.settings import Settings
 
 

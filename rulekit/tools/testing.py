@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.graph import ROLES, Evidence, Graph, Link, Relation, Span, fold
@@ -15,13 +16,12 @@ from rulekit.opinions.layers import COMPARISONS, OPINIONS
 from rulekit.opinions.selection import findings, standing
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.parts import Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.parts import Context
+from rulekit.plugin.rule_selection import joined, read_packs
 from rulekit.records import Review
 from rulekit.rules.files import WORD
 from rulekit.rules.patterns import RuleError
 from rulekit.rules.rule import Example, Expected, Rule
-from rulekit.rules.selection import joined, read_packs
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE
 from rulekit.errors import RulekitError
 from rulekit.files.outputs import check_output
 from rulekit.models import MANIFEST, Model
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 
 _WORK = ".training"
 

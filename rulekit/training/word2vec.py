@@ -7,10 +7,10 @@ from pathlib import Path
 from gensim.models import KeyedVectors, Word2Vec
 from gensim.models.fasttext import load_facebook_vectors
 
+from rulekit.disk.paths import format_of
+from rulekit.disk.text import open_bytes
 from rulekit.encoding.table import WordTable, word_key
 from rulekit.errors import RulekitError
-from rulekit.files.paths import format_of
-from rulekit.files.text import open_bytes
 
 _FASTTEXT = (793712314).to_bytes(4, "little")
 _MOST_WORDS = 200_000

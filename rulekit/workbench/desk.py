@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline
+from rulekit.disk.paths import files_in
+from rulekit.disk.text import read_text
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Inputs
 from rulekit.files.outputs import replacing
-from rulekit.files.paths import files_in
-from rulekit.files.text import read_text
 from rulekit.graph.model import COLUMNS, Graph
 from rulekit.lexicon import normalise, read_lexicons
 from rulekit.lexicon.tsv import SUFFIXES as LEXICON_SUFFIXES
@@ -19,12 +20,11 @@ from rulekit.lexicon.tsv import read_rows
 from rulekit.opinions.layers import OPINIONS
 from rulekit.parses.cache import Parses
 from rulekit.parses.corpus import open_corpus
-from rulekit.pipeline.parts import Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.parts import Context
+from rulekit.plugin.rule_selection import merge_rules, read_bundled
 from rulekit.records import Result, Review
 from rulekit.rules.files import SUFFIXES, parse_rules
 from rulekit.rules.rule import Rule
-from rulekit.rules.selection import merge_rules, read_bundled
 from rulekit.tools.explain import explain_with
 from rulekit.tools.search import Searcher
 from rulekit.tools.testing import Tester

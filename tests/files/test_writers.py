@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulekit
-from rulekit.files.cells import guard, unguard
+from rulekit.disk.cells import guard, unguard
 from rulekit.files.sheets import rejoined, write_sheets
 from rulekit.files.terminal import TABLE
 from rulekit.files.writers import WRITERS, write_workbook

@@ -128,7 +128,7 @@ class Tuesdays(Stage):
 def test_an_outside_scorer_counts_at_its_own_confidence_until_the_fusion_is_refitted(
     write, tmp_path
 ):
-    from rulekit.opinions.fitting import train_fusion
+    from rulekit.training.fusion import train_fusion
 
     (opinion,) = rulekit.load(plugins=[Tuesdays()])("It arrived on Tuesday.").opinions
     assert (opinion.aspect.text, opinion.polarity, opinion.confidence) == (

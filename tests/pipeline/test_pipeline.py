@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulekit
-from rulekit.pipeline.pipeline import LONGEST_REVIEW
+from rulekit.pipeline.runner import LONGEST_REVIEW
 
 
 def test_nothing_is_cut_at_a_models_length_limit(pipeline, triplets):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulekit.pipeline.loading import make_context
-from rulekit.text.parser import WordsParser
+from rulekit.pipeline.splitting import WordsParser
 
 
 @pytest.fixture(scope="module")

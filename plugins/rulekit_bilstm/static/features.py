@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rulekit.encoding.bilingual import Bilingual
-from rulekit.encoding.table import WordTable, word_key
-from rulekit.files.text import read_text
-from rulekit.lexicon import Lexicons
+from rulekit.api.files import read_text
+from rulekit.api.lexicons import Lexicons
+from rulekit.api.models import Bilingual, WordTable, word_key
 
 _FREQUENT = 5
 _SYNONYMS = 3

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from rulekit.api.networks import BiLSTM, pooled
 from rulekit.graph import POLARITIES
-from rulekit.training.layers import BiLSTM, pooled
 
 _HIDDEN, _SMALL, _DROPOUT = 100, 16, 0.45
 

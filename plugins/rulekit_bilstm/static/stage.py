@@ -5,10 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from rulekit import Stage
-from rulekit.encoding.table import WordTable, word_key
+from rulekit.api.models import Model, WordTable, softmax, word_key
 from rulekit.graph import Graph, Link, Scores
-from rulekit.linear import softmax
-from rulekit.models import Model
 from rulekit_bilstm.linking import EVIDENCE, scored_link, with_given
 from rulekit_bilstm.stage import CANDIDATES
 from rulekit_bilstm.static.spans import OUTSIDE, around, from_chances

@@ -10,9 +10,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from rulekit.evaluation.metrics import Counts
-from rulekit.training.layers import lengths_of
-from rulekit.training.loop import Task
+from rulekit.api.gold import Counts
+from rulekit.api.networks import Task, lengths_of
 from rulekit_bilstm.features import Extent
 from rulekit_bilstm.static.network import AspectTagger, PolarityClassifier
 from rulekit_bilstm.static.spans import from_chances, to_tags

@@ -8,20 +8,15 @@ from pathlib import Path
 import torch
 
 from rulekit import Context, Pipeline, RulekitError
-from rulekit.encoding.bilingual import KIND, Bilingual
-from rulekit.encoding.table import word_key
-from rulekit.files.inputs import Paths, as_paths
-from rulekit.files.parallel import read_pairs
-from rulekit.gold import Labelled
+from rulekit.api.files import Paths, as_paths, read_pairs
+from rulekit.api.gold import Labelled
+from rulekit.api.messages import say
+from rulekit.api.models import BILINGUAL_KIND as KIND
+from rulekit.api.models import Bilingual, Model, word_key
+from rulekit.api.networks import Schedule, TableEncoder, export, fit
+from rulekit.api.training import Workplace, make_context
+from rulekit.api.word2vec import read_vectors
 from rulekit.graph import POLARITIES
-from rulekit.messages import say
-from rulekit.models import Model
-from rulekit.pipeline.loading import make_context
-from rulekit.training.encoders import TableEncoder
-from rulekit.training.export import export
-from rulekit.training.folders import Workplace
-from rulekit.training.loop import Schedule, fit
-from rulekit.training.word2vec import read_vectors
 from rulekit_bilstm.examples import extent_in
 from rulekit_bilstm.static import features
 from rulekit_bilstm.static.network import AspectTagger, PolarityClassifier

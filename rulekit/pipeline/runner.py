@@ -1,35 +1,28 @@
-"""Reviews in, results out."""
+"""Running a parser and stages on one batch of reviews."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
-from rulekit.encoding import hurried
 from rulekit.errors import RulekitError
 from rulekit.graph import Graph
 from rulekit.messages import warn
 from rulekit.opinions.layers import GIVEN, OPINIONS, RECORD
-from rulekit.pipeline.batches import batches, numbered
 from rulekit.pipeline.checks import parser_fault
 from rulekit.pipeline.order import fields_of, plan, unmet
-from rulekit.pipeline.parts import SYNTAX, WORDS, Context, Parser, Stage
+from rulekit.plugin.parts import SYNTAX, WORDS, Context, Parser, Stage
 from rulekit.records import Result, Review
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 AnyStage = TypeVar("AnyStage", bound=Stage)
-Output = TypeVar("Output")
 LONGEST_REVIEW = 200_000
 """In characters. A longer row gets an error in its record."""
 
 
-class Pipeline:
-    """A parser and the stages that the output draws on. Make one with ``rulekit.load``."""
+class Runner:
+    """A parser and the stages that the ``goals`` draw on, which by default are the record."""
 
     def __init__(self, context: Context, goals: Collection[str] | None = None) -> None:
         self.context = context
@@ -39,7 +32,7 @@ class Pipeline:
         self.goals = tuple(goals)
         self.parser_name = self._choose_parser()
         self._parser = context.make_parser(self.parser_name)
-        self._called = self._parser_loaded = self._tags_checked = False
+        self._parser_loaded = self._tags_checked = False
         self._loaded: set[str] = set()
         self._plans: dict[frozenset[str], list[Stage]] = {}
         self.stages = plan(self._offered, self._parser.provides, goals)
@@ -106,59 +99,6 @@ class Pipeline:
             self._plans[layers] = plan(self._offered, {WORDS, SYNTAX, *layers}, self.goals)
         self._load(self._plans[layers])
         return self._plans[layers]
-
-    def __call__(self, review: str | Review | Graph | Any) -> Result:
-        """Process one text, ``Review``, ``Graph`` or ``stanza.Document``."""
-        # More threads take a while to set up, which only repeated calls win back.
-        token, self._called = hurried.set(self._called), True
-        try:
-            return next(self.pipe([review]))
-        finally:
-            hurried.reset(token)
-
-    def pipe(
-        self,
-        reviews: Iterable[str | Review | Graph | Any],
-        *,
-        batch_size: int = 64,
-        workers: int | None = 1,
-    ) -> Iterator[Result]:
-        """Process a stream lazily, in order. Results from other ``workers`` have no graph."""
-        if isinstance(reviews, str):
-            raise TypeError("pipe() takes many texts; for one, call the pipeline itself")
-        groups = batches(numbered(map(_as_review, reviews)), batch_size)
-        if workers == 1:
-            return (result for batch in groups for result in self.process(batch))
-        from rulekit.batch.tasks import results_of
-        from rulekit.batch.workers import map_batches
-
-        return (r for results in map_batches(self, results_of, groups, workers) for r in results)
-
-    def map(
-        self,
-        task: Callable[[Pipeline, Sequence[Review]], list[Output]],
-        reviews: Iterable[Review],
-        workers: int | None = None,
-    ) -> Iterator[Output]:
-        """Run ``task(pipeline, batch)`` on all cores, in order and with a progress bar.
-
-        A task sees the graphs, and gives one item for each review. It must be importable.
-        """
-        from rulekit.batch.progress import tracked
-        from rulekit.batch.workers import map_batches
-
-        done = map_batches(self, task, batches(numbered(reviews)), workers)
-        return tracked((item for items in done for item in items), reviews, "reading")
-
-    def frame(self, frame: pd.DataFrame, **options: Any) -> pd.DataFrame:
-        """Take a pandas frame of reviews and give one with a row for each opinion.
-
-        The options are ``text_column``, ``id_column``, ``keep`` and ``workers``.
-        """
-        from rulekit.files.frames import frame_reviews, opinion_frame
-
-        workers = options.pop("workers", 1)
-        return opinion_frame(self.pipe(frame_reviews(frame, **options), workers=workers))
 
     def process(self, reviews: Sequence[Review]) -> list[Result]:
         """Process one batch of reviews that have their ids. A row that fails gets an error."""
@@ -249,21 +189,3 @@ def _loading(part: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise RulekitError(f"{part} cannot be loaded: {error!r}") from error
-
-
-def _as_review(item: object) -> Review:
-    if isinstance(item, Review):
-        return item
-    if isinstance(item, str):
-        return Review(item)
-    if "stanza" in sys.modules and isinstance(item, sys.modules["stanza"].Document):
-        from rulekit.graph.stanza import from_stanza
-
-        item = from_stanza(item)
-    if isinstance(item, Graph):
-        return Review(item.text, graph=item)
-    if item is None or item != item:  # NaN is how pandas spells an empty cell
-        return Review("")
-    raise TypeError(
-        f"a review is a str, Review, Graph or stanza.Document, not {type(item).__name__}"
-    )

@@ -8,17 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from rulekit.batch.pipeline import Pipeline, load
 from rulekit.batch.progress import Summary, progress
 from rulekit.batch.tasks import lines_of, lines_with_parses
 from rulekit.batch.workers import map_batches
+from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
+from rulekit.files.batches import batches
 from rulekit.files.formats import Writer
 from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.files.outputs import STDOUT, check_not_empty, check_output, is_stream, writing
-from rulekit.files.paths import format_of
-from rulekit.pipeline.batches import batches
-from rulekit.pipeline.loading import load, make_context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.pipeline.loading import make_context
 from rulekit.records import Review
 
 

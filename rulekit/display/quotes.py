@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import regex
 
-from rulekit.files.results import Record
 from rulekit.text.markup import Plain, strip_markup
 
+Record = dict[str, Any]
 ROLES = ("aspect", "opinion", "subject", "object", "feature", "comparing_word")
 _REACH, _LONGEST = 90, 400
 _STOP = regex.compile(r"\p{Sentence_Terminal}+(?:\s+|$|(?=\p{Lu}))|\n\s*")

@@ -2,18 +2,15 @@
 
 from html import escape
 
-from rulekit.files.results import Record
-from rulekit.records import Result
-from rulekit.summary.quotes import evidence_of, marks_of, parts
+from rulekit.display.quotes import Record, evidence_of, marks_of, parts
 
 _SIGNS = {"positive": "+", "negative": "\u2212"}
 _THING, _WORD = "font-weight:bold;background:#e4e4e4", "text-decoration:underline;background:"
 _COLOURS = {"positive": "#cfe3f5", "negative": "#fbdcc0"}
 
 
-def as_html(result: Result) -> str:
+def as_html(record: Record) -> str:
     """The text with its spans highlighted, and a table of its findings."""
-    record = result.to_dict()
     findings: list[Record] = record["opinions"] + record["comparisons"]
     marks, rows = [], []
     for finding in findings:
@@ -26,15 +23,17 @@ def as_html(result: Result) -> str:
         rows.append("".join(_cell(cell) for cell in (*cells, evidence_of(finding))))
     text = "".join(
         f'<mark style="color:#000;{style}">{escape(run)}</mark>' if style else escape(run)
-        for run, style in parts(result.text, marks, 0, len(result.text))
+        for run, style in parts(record["text"], marks, 0, len(record["text"]))
     )
-    note = result.error or (result.language and f"in language '{result.language}'")
+    note = f"sentiment: {record['sentiment']['label']}"
+    if "language" in record:
+        note = f"in language '{record['language']}'"
     table = "".join(f"<tr>{row}</tr>" for row in rows)
     # The two classes keep MathJax from reading "$5 or $6" as a formula.
     return (
         '<div class="tex2jax_ignore mathjax_ignore">'
         f'<p dir="auto" style="white-space:pre-wrap">{text}</p><table>{table}</table>'
-        f"<p>{escape(note or f'sentiment: {result.sentiment.label}')}</p></div>"
+        f"<p>{escape(record.get('error', note))}</p></div>"
     )
 
 

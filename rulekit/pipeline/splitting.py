@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulekit.graph import Graph, Word
-from rulekit.pipeline.parts import WORDS, Context, Parser
+from rulekit.plugin.parts import WORDS, Context, Parser
 from rulekit.text.sentences import split_sentences
 from rulekit.text.words import WordSplitter
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
+from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError
 from rulekit.evaluation.findings import pair_up
 from rulekit.evaluation.matching import as_gold, overlapping, touch
@@ -25,8 +26,7 @@ from rulekit.opinions.polarity import PolarityStage
 from rulekit.opinions.selection import bar_to, finding_of
 from rulekit.opinions.weights import FILE, Table, Weights, chance
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.parts import SYNTAX, WORDS, Context
-from rulekit.pipeline.pipeline import Pipeline
+from rulekit.plugin.parts import SYNTAX, WORDS, Context
 from rulekit.records import Opinion, Review
 from rulekit.settings import PRESETS
 from rulekit.training.folders import training_into

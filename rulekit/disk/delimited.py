@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from rulekit.disk.headers import WITHIN, filled, is_evident
 from rulekit.errors import RulekitError
-from rulekit.files.headers import WITHIN, filled, is_evident
 from rulekit.messages import warn
 
 MARKS = ",;\t|"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rulekit.encoding import vector_layer
 from rulekit.graph import Graph
 from rulekit.models import Model
-from rulekit.pipeline.parts import Context, Stage
+from rulekit.plugin.parts import Context, Stage
 
 
 class EncoderStage(Stage):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rulekit.gold.labels import Gold, Offsets
+from rulekit.files.labels import Gold, Offsets
 from rulekit.graph import KINDS, POLARITIES, Kind, Polarity
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from rulekit.errors import RulekitError, unknown
 from rulekit.lexicon.names import SCOPE_CUES, STANDARD
-from rulekit.pipeline.parts import Context
+from rulekit.plugin.parts import Context
 from rulekit.rules.files import read_rules
 from rulekit.rules.patterns import Clause, RuleError
 from rulekit.rules.rule import Rule

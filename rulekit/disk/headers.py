@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import median_high
 
-from rulekit.files.columns import WRITTEN, is_named, is_plain, known, matching, name_key, role
+from rulekit.disk.columns import WRITTEN, is_named, is_plain, known, matching, name_key, role
 
 WITHIN = 30
 """How many filled rows may stand above a header."""

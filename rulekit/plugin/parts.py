@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rulekit.engine.conditions import Predicate
     from rulekit.graph import Field, Graph
     from rulekit.lexicon import Lexicons
-    from rulekit.pipeline.plugins import Plugins
+    from rulekit.plugin.registry import Registry
     from rulekit.rules.rule import Rule
     from rulekit.settings import Settings
 
@@ -88,7 +88,7 @@ class Context:
     rules_speak_alone = False
     """Set by the rule tools: scorers run for rules to test, but only rules make findings."""
 
-    def __init__(self, settings: Settings, plugins: Plugins) -> None:
+    def __init__(self, settings: Settings, plugins: Registry) -> None:
         self.settings = settings
         self.plugins = plugins
         self.options = plugins.options(settings.plugin_options)
@@ -156,7 +156,7 @@ class Context:
     @cached_property
     def rules(self) -> list[Rule]:
         """The rules in force: bundled, replaced, added and disabled as the settings say."""
-        from rulekit.rules.selection import select_rules
+        from rulekit.plugin.rule_selection import select_rules
 
         return select_rules(self)
 

@@ -1,0 +1,1 @@
+"""Finding, decoding and splitting the files that users save, whatever they hold."""

@@ -1,0 +1,1 @@
+"""Showing a record to a person: passages with their findings highlighted."""
