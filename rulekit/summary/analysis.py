@@ -81,7 +81,7 @@ class Analysis:
 
     def _breakdowns(self, by: Sequence[str]) -> list[str]:
         """The columns that are named, or else those whose values repeat."""
-        fields = self.findings.fields
+        fields = self.findings.finding_fields | self.findings.fields
         if by:
             advice = "It needs --keep in extract. --by"
             return [find_column(name, list(fields), "the results", advice) for name in by]

@@ -103,8 +103,12 @@ class AspectTables:
         return Section("trend", f"By {timeline.unit} of {timeline.name}", rows)
 
     def breakdown(self, name: str) -> Section:
-        """By the commonest values of a column."""
-        cells = [self._findings.fields[name][review] for review in self._reviews.tolist()]
+        """By the commonest values of a column of reviews, or else of findings."""
+        findings = self._findings
+        if of_findings := name not in findings.fields:
+            cells = [findings.finding_fields[name][at] for at in self._chosen.tolist()]
+        else:
+            cells = [findings.fields[name][review] for review in self._reviews.tolist()]
         if stars := name == self._analysis.stars_column:
             given = self._analysis.stars[self._reviews].round(1).tolist()
             cells = ["" if np.isnan(value) else f"{value:g}" for value in given]
@@ -112,22 +116,26 @@ class AspectTables:
         known = set(usual)
         values = [cell if cell in known else OTHERS if cell else EMPTY for cell in cells]
         order = [*(sorted(usual, key=float) if stars else usual), *sorted(set(values) - known)]
-        return Section("breakdown", f"By {name}", self._by_value(values, order))
+        return Section("breakdown", f"By {name}", self._by_value(values, order, of_findings))
 
-    def _by_value(self, values: Sequence[str], order: Sequence[str]) -> list[Row]:
-        """A row for each value in ``order``, of which each review has one."""
+    def _by_value(
+        self, values: Sequence[str], order: Sequence[str], of_findings: bool = False
+    ) -> list[Row]:
+        """A row for each value in ``order``, of which each chosen review or finding has one."""
         findings, issues = self._findings, self._analysis.issues
         places = {value: place for place, value in enumerate(order)}
-        of_review = np.full(findings.size, -1)
-        of_review[self._reviews] = [places[value] for value in values]
+        keys = np.array([places[value] for value in values], int)
+        if not of_findings:
+            keys = keys[np.searchsorted(self._reviews, findings.review[self._chosen])]
         sizes, rows = Counter(values), []
-        parts = partition(of_review[findings.review[self._chosen]], len(order))
-        for value, chosen in zip(order, (self._chosen[part] for part in parts), strict=True):
+        parts = (self._chosen[part] for part in partition(keys, len(order)))
+        for value, chosen in zip(order, parts, strict=True):
             blamed = chosen[(findings.side[chosen] == COMPLAINT) & (issues.of[chosen] >= 0)]
-            pairs = np.unique(np.stack([issues.of[blamed], findings.review[blamed]]), axis=1)
-            worst = "; ".join(issues.all[at].name for at in _commonest(pairs[0], 3))
-            row = {"value": value, "reviews": sizes[value], **self._counts(chosen)}
-            rows.append(row | {"most complaints": worst})
+            pairs = np.unique(issues.of[blamed] * findings.size + findings.review[blamed])
+            usual = _commonest(pairs // findings.size, 3)
+            size = len(np.unique(findings.review[chosen])) if of_findings else sizes[value]
+            row = {"value": value, "reviews": size, **self._counts(chosen)}
+            rows.append(row | {"most complaints": "; ".join(issues.all[at].name for at in usual)})
         return rows
 
 

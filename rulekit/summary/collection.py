@@ -1,5 +1,6 @@
 """Many records as columns: of texts and kept cells for reviews, and of numbers for findings."""
 
+import json
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -14,6 +15,7 @@ from rulekit.display.quotes import excerpt, readable
 from rulekit.errors import RulekitError
 from rulekit.files.results import Record
 from rulekit.graph import KINDS, POLARITIES, Rating, fold
+from rulekit.records import extra_of
 from rulekit.summary.meanings import Said
 from rulekit.summary.terms import Terms
 from rulekit.text.markup import Plain
@@ -46,8 +48,15 @@ def checking(record: Record) -> Iterator[None]:
 
 
 def _columns_of(record: Record) -> Record:
-    """A review's kept cells, and what the run added that can be filtered as they can."""
-    return {key: record[key] for key in ("read_in",) if record.get(key)} | dict(record["fields"])
+    """A review's kept cells, and what the run added, which can be used as they can."""
+    added = {"read_in": record.get("read_in"), **extra_of(record), "ratings": None}
+    kept: Record = record["fields"]
+    return kept | {f"review.{n}" if n in kept else n: v for n, v in added.items() if v is not None}
+
+
+def _padded(columns: dict[str, list[str]], size: int) -> None:
+    for column in columns.values():
+        column += [""] * (size - len(column))
 
 
 def moved(span: Record | None, plain: Plain) -> Record | None:
@@ -62,7 +71,7 @@ class Collection:
 
     ``term`` and ``topic`` are places in ``terms`` and ``topics``. A row of ``spans`` has the start
     and end, in ``texts``, of the aspect, the opinion and the passage to quote. For each review,
-    ``original`` is the first one with its text.
+    ``original`` is the first one with its text. ``finding_fields`` come from plugins and rules.
     """
 
     review: Numbers
@@ -81,25 +90,34 @@ class Collection:
         self.texts: list[str] = []
         self.labels: list[str] = []
         self.fields: dict[str, list[str]] = {}
+        self.finding_fields: dict[str, list[str]] = {}
         self.comparisons: dict[int, list[Record]] = {}
         self.ratings: dict[str, list[tuple[int, Rating]]] = defaultdict(list)
         self._term, self._terms, self._topics = term, _numbering(), _numbering()
         self._cells: dict[str, str] = {}
-        numbers = array("i")
+        numbers, width = array("i"), len(_COLUMNS) + 6
         for record in records:
             with checking(record):
                 plain = readable(record["text"])
                 self._add_review(record, plain)
                 for item in record["opinions"]:
+                    self._add_cells(self.finding_fields, len(numbers) // width, extra_of(item))
                     numbers.extend(self._finding(item, plain, record.get("read_in")))
         self.size = len(self.ids)
-        for column in self.fields.values():
-            column += [""] * (self.size - len(column))
+        _padded(self.fields, self.size)
+        _padded(self.finding_fields, len(numbers) // width)
         self.terms, self.topics = list(self._terms), list(self._topics)
-        table = np.frombuffer(numbers, np.intc).reshape(-1, len(_COLUMNS) + 6)
+        table = np.frombuffer(numbers, np.intc).reshape(-1, width)
         vars(self).update(zip(_COLUMNS, table.T.copy(), strict=False))
         self.spans = table[:, len(_COLUMNS) :].copy()
         self.original = np.fromiter(self._originals(), int, self.size)
+
+    def _add_cells(self, columns: dict[str, list[str]], row: int, values: Record) -> None:
+        for name, value in values.items():
+            nested = isinstance(value, list | dict)
+            cell = json.dumps(value, ensure_ascii=False) if nested else cell_text(value).strip()
+            column = columns.setdefault(name, [])
+            column += [""] * (row - len(column)) + [self._cells.setdefault(cell, cell)]
 
     def _add_review(self, record: Record, plain: Plain) -> None:
         number = len(self.ids)
@@ -107,9 +125,7 @@ class Collection:
         self.texts.append(plain.text)
         skipped = FAILED if record.get("error") else FOREIGN if record.get("language") else None
         self.labels.append(skipped or f"{record['sentiment']['label']} reviews")
-        for name, value in _columns_of(record).items():
-            column, cell = self.fields.setdefault(name, []), cell_text(value).strip()
-            column += [""] * (number - len(column)) + [self._cells.setdefault(cell, cell)]
+        self._add_cells(self.fields, number, _columns_of(record))
         for item in record["comparisons"]:
             roles = ("subject", "object", "feature", "comparing_word")
             placed = item | {role: moved(item[role], plain) for role in roles}

@@ -4,7 +4,7 @@ import datetime as dt
 import gzip
 import json
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -78,6 +78,12 @@ def _with_text(analysis: Analysis, reviews: Numbers) -> Numbers:
     return np.isin(np.arange(len(texts)), some[letters <= _MOST_LETTERS])
 
 
+def _coded(name: str, cells: Iterable[str]) -> dict[str, Any]:
+    values: dict[str, int] = {}
+    codes = [values.setdefault(cell, len(values)) for cell in cells]
+    return {"name": name, "values": list(values), "codes": codes}
+
+
 def _reviews(analysis: Analysis, reviews: Numbers, whole: Numbers) -> dict[str, Any]:
     findings, timeline = analysis.findings, analysis.timeline
     pairs = list(zip(reviews.tolist(), whole[reviews].tolist(), strict=True))
@@ -85,11 +91,9 @@ def _reviews(analysis: Analysis, reviews: Numbers, whole: Numbers) -> dict[str, 
     def column(name: str, cells: list[str]) -> dict[str, Any]:
         # A column of free text would outweigh the reviews that are left out.
         some = len(set(cells)) > _MOST_VALUES and name not in analysis.breakdowns
-        values: dict[str, int] = {}
-        kept = ("" if some and not shown else cells[review] for review, shown in pairs)
-        codes = [values.setdefault(cell, len(values)) for cell in kept]
-        return {"name": name, "values": list(values), "codes": codes, "sampled": some}
+        return _coded(name, ("" if some and not shown else cells[at] for at, shown in pairs))
 
+    kept = set(findings.fields) - {analysis.stars_column}
     stars = analysis.stars[reviews].round(2).tolist()
     data = {
         "ids": [findings.ids[review] if shown else None for review, shown in pairs],
@@ -97,7 +101,7 @@ def _reviews(analysis: Analysis, reviews: Numbers, whole: Numbers) -> dict[str, 
         "original": np.unique(findings.original[reviews], return_inverse=True)[1].tolist(),
         "read": analysis.read[reviews].astype(int).tolist(),
         "columns": [column(name, cells) for name, cells in findings.fields.items()],
-        "breakdowns": [n for n in analysis.breakdowns if n != analysis.stars_column],
+        "breakdowns": [name for name in analysis.breakdowns if name in kept],
         "stars": analysis.stars_column
         and {
             "name": analysis.stars_column,
@@ -139,6 +143,11 @@ def _findings(analysis: Analysis, selection: Selection, whole: Numbers) -> dict[
         "topicWord": "category" if analysis.categorised else "topic",
         "issues": [vars(issues.all[at]) for at in used[1:].tolist()],
         "groups": [None if name == NO_ASPECT else name for name in names],
+        "findingColumns": [
+            _coded(name, map(cells.__getitem__, chosen.tolist()))
+            | {"brokenDown": name in analysis.breakdowns}
+            for name, cells in findings.finding_fields.items()
+        ],
         "findings": {name: column[chosen].tolist() for name, column in columns.items()}
         | {
             "issue": (of_issue[:-1] - 1).tolist(),

@@ -87,6 +87,7 @@ class _Test:
         own = {"text": "text", "id": "id", "topic": "topic", "kind": "kind"}
         own |= {"stars": analysis.stars_column} if analysis.stars_column else {}
         own |= {"date": timeline.name} if timeline else {}
+        own |= {name: name for name in findings.finding_fields}
         own |= {"category": "topic"} if analysis.categorised else {}
         # A kept column goes before a finding's, which can still be had as "finding.topic".
         names = [*findings.fields]
@@ -94,6 +95,8 @@ class _Test:
         name = find_column(self.column, names, "the results", self.option)
         kept = name in findings.fields
         name = name if kept else own[name.removeprefix("finding.")]
+        if not kept and name in findings.finding_fields:
+            return name, True, self._by_cell(findings.finding_fields[name])
         if name == analysis.stars_column:
             return name, False, self._by_number(analysis.stars)
         if timeline and name == timeline.name:

@@ -83,3 +83,14 @@ def year(saved):
         fields = {"stars": stars, "date": str(date), "model": model}
         records.append(_record(f"Order {number}.", *sentences, id=f"r{number}", **fields))
     return saved(records), ids
+
+
+@pytest.fixture(scope="session")
+def with_plugin_fields(year, saved):
+    """The same year, with a field of each review and one of some findings."""
+    records = list(map(json.loads, year[0].read_text().splitlines()))
+    for number, record in enumerate(records):
+        record["urgency"] = number / 300
+        for finding in record["opinions"]:
+            finding |= {"team": "hardware"} if finding["topic"] == "reliability" else {}
+    return saved(records)

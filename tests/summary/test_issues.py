@@ -136,6 +136,14 @@ def test_a_mistaken_condition_says_what_to_write(year, where, message):
         rulekit.report(year[0], where=where)
 
 
+def test_a_plugins_fields_filter_and_break_down_as_kept_ones_do(year, with_plugin_fields):
+    dead = year[1]["dead"]
+    [issue] = rulekit.report(with_plugin_fields, where=["team=hardware", "urgency>=0.5"])["issues"]
+    assert issue["ids"] == [id for id in dead if int(id[1:]) >= 150]
+    rows = rulekit.report(with_plugin_fields, by="team")["breakdown"]
+    assert [row["reviews"] for row in rows if row["value"] == "hardware"] == [len(dead)]
+
+
 def test_only_real_changes_are_marked(year, saved):
     def marked(file, **options):
         rows = rulekit.report(file, **options)["changes"]

@@ -141,6 +141,14 @@ def test_every_figure_follows_the_filters_as_it_does_where(opened, year):
     assert page.texts("#overview dd")[0] == "300"
 
 
+def test_a_plugins_fields_are_filters_too(opened, with_plugin_fields):
+    page = opened(with_plugin_fields)
+    page.click("#filters .more")
+    page.pick("#filters [aria-label=team]", "hardware")
+    page.type("[aria-label=urgency]", ">=0.5")
+    shows(page, rulekit.report(with_plugin_fields, where=["team=hardware", "urgency>=0.5"]))
+
+
 def test_segments_are_compared_and_tables_sort(opened, year):
     page = opened(year[0])
     assert "wifi" in page.texts("#changes tr:has(.real) bdi")[0].lower()

@@ -54,7 +54,7 @@ function split(reviews, size, codes) {
 }
 
 function summarise(view) {
-  const {issue, side, topic} = data.findings, {rated} = meanStars(view.reviews);
+  const {issue, side} = data.findings, {rated} = meanStars(view.reviews);
   const issues = tally(view, data.issues.length, at => issue[at]).filter(row => row.reviews.length).map(row => ({
     ...data.issues[row.key], ...row, has: at => issue[at] === row.key,
     lost: data.findings.lost && rated && data.issues[row.key].side === COMPLAINT ? Math.max(row.lost, 0) / 100 / rated : undefined,
@@ -65,8 +65,7 @@ function summarise(view) {
   const complains = new Uint8Array(data.reviews.read.length);
   for (const review of sides[COMPLAINT]) complains[review] = 1;
   const periods = data.reviews.dates && split(view.reviews, data.reviews.dates.labels.length, data.reviews.dates.period);
-  const topics = tally(view, 4 * data.topics.length, at => 4 * topic[at] + side[at]);
-  return {...view, issues, sides, complains, periods, topics, rated};
+  return {...view, issues, sides, complains, periods, rated};
 }
 
 function wilson(hits, size) {

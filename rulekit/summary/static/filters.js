@@ -39,13 +39,13 @@ function columnFilter({name, values, codes}) {
   const numeric = values.length > 20 && values.every(value => !value || !Number.isNaN(numberOf(value)));
   if (values.length <= MOST_LISTED && !numeric) {
     const options = values.map((value, code) => [code, value || "(empty)"]).sort((a, b) => byName(a[1], b[1]));
-    return listFilter(name, options, code => review => codes[review] === code);
+    return listFilter(name, options, code => row => codes[row] === code);
   }
   return typedFilter(name, "search", typed => {
     const [, sign, bound] = typed.match(/^([<>]=?)(.+)/) ?? [], wanted = typed.toLowerCase();
     const passes = values.map(value => sign ? ORDERS[sign](numberOf(value), numberOf(bound))
       : numeric ? numberOf(value) === numberOf(typed) : value.toLowerCase().includes(wanted));
-    return review => passes[codes[review]];
+    return row => passes[codes[row]];
   }, {placeholder: numeric ? "such as >=3" : "contains"});
 }
 
@@ -68,6 +68,7 @@ function buildFilters(form, changed) {
   ].map(filter => ({...filter, ofFindings: true}));
   const kept = columns.filter(({name, values}) => values.length > 1 && name !== stars?.name && name !== dates?.name)
     .sort((a, b) => breakdowns.includes(b.name) - breakdowns.includes(a.name)).map(columnFilter);
+  kept.push(...data.findingColumns.map(column => ({...columnFilter(column), ofFindings: true})));
   const main = [...stars ? [starsFilter(stars)] : [], ...dates ? [dated("From", ORDERS[">="]), dated("To", ORDERS["<="])] : [], ...ofFindings];
   filters.push(search, ...main, ...kept);
   const more = button("Filters", () => more.setAttribute("aria-expanded", form.classList.toggle("open")), "more");

@@ -50,7 +50,7 @@ function quoteOf(view, {reviews, has, name}) {
     make("q", {dir: "auto"}, cutBefore && "…", marked(letters, marksOf(best.at), from, to), cutAfter && "…"), " ", small(about(best.review)));
 }
 
-function reviewBlock(review, marks) {
+function reviewBlock(review, marks, findings) {
   const {ids, texts, columns, stars, dates} = data.reviews, letters = [...texts[review]];
   const found = searchPatterns(document.getElementById("search").value).flatMap(pattern => {
     const match = pattern.exec(texts[review]), start = match && [...texts[review].slice(0, match.index)].length;
@@ -58,6 +58,10 @@ function reviewBlock(review, marks) {
   });
   const fields = columns.filter(({name, values, codes}) => values[codes[review]] && name !== stars?.name && name !== dates?.name)
     .map(({name, values, codes}) => make("bdi", {}, `${name}: ${values[codes[review]]}`));
+  for (const {name, values, codes} of data.findingColumns) {
+    const given = [...new Set(findings.map(at => values[codes[at]]))].filter(Boolean);
+    if (given.length) fields.push(make("bdi", {}, `${name}: ${given.join(", ")}`));
+  }
   return make("article", {},
     make("p", {className: "fields"}, make("b", {}, about(review)), make("bdi", {}, `id: ${ids[review]}`), fields),
     make("p", {dir: "auto"}, marked(letters, [...marks, ...found])));
@@ -90,7 +94,10 @@ function read(view, title, reviews, {has = () => true, marks, trend} = {}) {
   let ordered;
   function show() {
     const next = ordered.slice(list.children.length, list.children.length + PAGE);
-    list.append(...next.map(review => reviewBlock(review, marks?.(review) ?? findingsOf(view, review, has).flatMap(marksOf))));
+    for (const review of next) {
+      const findings = findingsOf(view, review, has);
+      list.append(reviewBlock(review, marks?.(review) ?? findings.flatMap(marksOf), findings));
+    }
     more.hidden = list.children.length === ordered.length;
   }
   function order(name) {

@@ -120,9 +120,10 @@ function changeSection(view, {by, names, controls, sizes, rows}) {
     ], rows, {most: Math.max(real, 3), printed: 0}));
 }
 
-// `tallies` has four entries for each name, one for each side.
-function sidesSection(view, id, title, heading, names, tallies, keys, most) {
+// `keys` has each finding's place in `names`.
+function sidesSection(view, id, title, heading, names, keys, most) {
   const {side} = data.findings, sum = row => row.sides[COMPLAINT].length + row.sides[PRAISE].length;
+  const tallies = tally(view, 4 * names.length, at => 4 * keys[at] + side[at]);
   const rows = names.map((name, key) => ({name, key, sides: SIDES.map((_, at) => tallies[4 * key + at].reviews)}))
     .filter(row => row.name !== null && row.sides.some(reviews => reviews.length))
     .sort((a, b) => (id === "topics" && b.sides[COMPLAINT].length - a.sides[COMPLAINT].length) || sum(b) - sum(a)).slice(0, 500);
@@ -211,16 +212,17 @@ function ratingSection(view, chosen) {
 function sections(view) {
   if (!view.reviews.length && view.conditions.length) return [overview(view), make("p", {className: "lead"}, "No review matches these filters.")];
   if (!view.sides.some(reviews => reviews.length)) return [overview(view), make("p", {className: "lead"}, "No opinion was found in these reviews.")];
-  const {dates, stars, breakdowns} = data.reviews, {group, side, topic} = data.findings, changed = comparison(view);
+  const {dates, stars, breakdowns} = data.reviews, {group, topic} = data.findings, changed = comparison(view);
   const [issues, ...lists] = issueSections(view, changed?.by === "dates" ? changed : undefined);
   const chosen = new Set(data.contests.length || data.ratings.length ? view.reviews : []), word = capital(data.topicWord);
   return [
     overview(view), issues, changed && changeSection(view, changed), ...lists,
-    sidesSection(view, "topics", `By ${data.topicWord}`, word, data.topics, view.topics, topic, 10),
+    sidesSection(view, "topics", `By ${data.topicWord}`, word, data.topics, topic, 10),
     dates && trendSection(view),
     ...[...breakdowns, ...stars ? [stars.name] : []].map(name => breakdownSection(view, name)),
-    sidesSection(view, "aspects", "What people talk about", "Aspect", data.groups,
-      tally(view, 4 * data.groups.length, at => 4 * group[at] + side[at]), group, 8),
+    ...data.findingColumns.filter(column => column.brokenDown).map(({name, values, codes}, at) =>
+      sidesSection(view, `field-${at}`, `By ${name}`, name, values.map(value => value || "(empty)"), codes, 8)),
+    sidesSection(view, "aspects", "What people talk about", "Aspect", data.groups, group, 8),
     ratingSection(view, chosen), productSections(view, chosen),
   ];
 }
