@@ -46,11 +46,13 @@ def names_review(cells: Cells, wanted: Sequence[str] = ()) -> bool:
 
 
 def _is_survey_row(cells: Cells, above: Cells) -> bool:
-    """Whether a row is a second header of SurveyMonkey or Qualtrics."""
+    """Whether a row is a second header, as SurveyMonkey and Qualtrics write them."""
     if any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in cells):
         return True
     if any(map(is_value, filled(cells))) or len(filled(above)) < 2:
         return False
+    if not cells[0].strip() and all(re.fullmatch(r"-+|\(.*\)|\[.*\]", c) for c in filled(cells)):
+        return bool(filled(cells))  # units
     keys = set(map(name_key, cells))
     again = sum(is_named(a, b) for a, b in zip(cells, above, strict=False) if a.strip())
     return (

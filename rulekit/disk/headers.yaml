@@ -15,6 +15,7 @@ words:
     pros pro cons positive positives negative negatives like liked likes dislike disliked dislikes
     advantages disadvantages strengths weaknesses good bad best worst advice improve improvement
     improvements suggestion suggestions complaint complaints praise problems reason reasons
+    favourite favorite change
     vorteile nachteile avantages inconvénients ventajas desventajas contras contro
     достоинства недостатки
   # These are usual in reviews too, so they make a usual name only beside the review's or a filler.
@@ -31,10 +32,11 @@ words:
   filler: >-
     customer customers user users guest client reviewer employee your my full main original raw
     other additional further general overall open ended free long short label value rendered
-    the of and for to any most least points things data item node attributes survey
+    the of and for to any most least points thing things one you would data item node attributes survey
   reply: >-
     reply replies replied response responses answer answers owner seller merchant vendor developer
-    admin agent moderator host our internal reactions antwort réponse respuesta risposta resposta ответ
+    admin agent moderator host our internal reactions resolution
+    antwort réponse respuesta risposta resposta ответ
   # Whose words these are depends on the rest: `shop comment`, but `shop review`.
   shop: shop store manager management company business hotel property restaurant brand support staff
   product: product item listing book movie app job place course

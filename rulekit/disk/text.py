@@ -53,9 +53,9 @@ def open_bytes(file: Path) -> Iterator[io.BufferedReader]:
     """Open a file, or standard input for ``-``. Gzip is unpacked as it is read."""
     opened: AbstractContextManager[Any]
     if file == STDIN:
-        stream = _standard_input(sys.stdin.buffer)
-        opened = nullcontext(stream)
-        if stream.peek().startswith(b"\x1f\x8b"):
+        piped = _standard_input(sys.stdin.buffer)
+        opened = nullcontext(piped)
+        if piped.peek().startswith(b"\x1f\x8b"):
             raise RulekitError("standard input is gzipped. Pipe it through zcat, or name the file.")
     elif file.suffix.lower() == ".gz":
         opened = io.BufferedReader(cast("Any", gzip.open(file)), HEAD)  # noqa: SIM115

@@ -57,8 +57,8 @@ class Inputs:
             files = [file for file in own if not is_own_output(file, parses=False)]
         if not files:
             raise RulekitError(f"{path} holds only rulekit's own results. Name the reviews' file.")
-        if own := [file.name for file in own if file not in files]:
-            say(f"Passed over as rulekit's own results: {listed(own)}.")
+        if passed := [file.name for file in own if file not in files]:
+            say(f"Passed over as rulekit's own results: {listed(passed)}.")
         return [file for file in files if file.stat().st_size] or files
 
     def _format(self, file: Path) -> str:

@@ -105,7 +105,7 @@ def _json(file: Path, options: ReadOptions) -> Iterator[Review]:
             except RecursionError:
                 raise RulekitError(f"{file} cannot be read: {_TOO_DEEP}.") from None
             except (ijson.JSONError, ValueError) as error:
-                cause = str(error).splitlines()[0]
+                cause = " Near: ".join(line.strip() for line in str(error).splitlines()[:2])
                 raise RulekitError(f"{file} is not valid JSON: {cause}") from error
 
     return reviews_from(rows(), options, str(file))

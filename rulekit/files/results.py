@@ -1,6 +1,7 @@
 """Reading back what ``extract`` wrote."""
 
 import json
+import math
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,7 +12,7 @@ from rulekit.disk.text import STDIN, open_text
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Paths, as_paths
 from rulekit.files.placing import Stated, polarity_named
-from rulekit.files.tabled import ADVICE, span_in, table_records
+from rulekit.files.tabled import ADVICE, number_in, span_in, table_records
 from rulekit.files.tabled import Record as Record
 from rulekit.graph import POLARITIES
 from rulekit.records import Result
@@ -70,15 +71,23 @@ def _checked(record: Any) -> Record:
     for key, kind in _KEYS.items():
         if not isinstance(record[key], kind):
             raise ValueError(f"'{key}' is no {kind.__name__}")
+    _read_numbers(record["sentiment"], "score")
     for finding in record["comparisons"]:
         _place_spans(finding, record["text"], _SPANS[2:])
     for at, found in enumerate(record["opinions"]):
         _place_spans(found, record["text"], _SPANS[:2])
+        _read_numbers(found, "score", "confidence")
         if found["polarity"] not in POLARITIES:
             found["polarity"] = polarity_named(found["polarity"]) or "neutral"
         if "column" not in found or "confidence" not in found:
             record["opinions"][at] = found | {k: v for k, v in _usual(found) if k not in found}
     return record
+
+
+def _read_numbers(part: Record, *names: str) -> None:
+    for name in names:
+        if not isinstance(value := part.get(name, 0.0), float) or not math.isfinite(value):
+            part[name] = number_in(value, float(name == "confidence"))
 
 
 def _usual(opinion: Record) -> Iterable[tuple[str, object]]:

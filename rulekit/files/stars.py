@@ -1,6 +1,7 @@
 """Ratings as people write them, and the column that holds the reviewers' own."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -32,8 +33,11 @@ class Stars(NamedTuple):
 
 def _parse(text: str) -> tuple[float, float | None] | None:
     """The number, and the top of its scale if that is stated."""
-    if len(text) > 60 or _AS_DATE.fullmatch(text):
+    if len(text) > 60 or text.startswith("#") or _AS_DATE.fullmatch(text):
         return None
+    text = unicodedata.normalize("NFKC", text.replace("½", ".5"))
+    if re.fullmatch(r"\d(?:\.\d+)?e[+-]?\d\d?", text):
+        return float(text), None
     text = _SPELLING.sub(lambda word: _SPELLED[word[0]], text)
     filled = sum(map(text.count, "★⭐*"))
     if filled and not any(map(str.isdigit, text)):

@@ -1,8 +1,10 @@
 """Records from a table of results, with a person's corrections."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -90,18 +92,21 @@ def _record(text: str, rows: Sequence[Row]) -> Record:
         "comparisons": [],
         "sentiment": {
             "label": first("sentiment").strip() or "neutral",
-            "score": _number(first("sentiment_score")),
+            "score": number_in(first("sentiment_score")),
         },
     }
     record |= {name: first(name) for name in ("language", "error") if first(name)}
     return record | {name: json.loads(first(name)) for name in _JSON if first(name)}
 
 
-def _number(cell: str, empty: float = 0.0) -> float:
-    try:
-        return float(cell.replace(",", ".").replace("\u2212", "-")) if cell.strip() else empty
-    except ValueError:
-        raise ValueError(f"'{cell}' is not a number") from None
+def number_in(cell: object, empty: float = 0.0) -> float:
+    """A score or confidence, as any spreadsheet or editor writes it."""
+    text = "" if cell is None else str(cell).strip()
+    with suppress(ValueError):
+        number = float(text.replace(",", ".").replace("\u2212", "-")) if text else empty
+        if math.isfinite(number):
+            return number
+    raise ValueError(f"'{text}' is not a number")
 
 
 def span_in(text: str, span: Stated, end: int | None = None, near: int = 0) -> Record:
@@ -126,9 +131,9 @@ def _opinion(text: str, row: Row) -> Record:
     evidence = (item.partition(" ") for item in own["evidence"].split("; ") if item)
     return spans | {
         "polarity": polarity_named(own["polarity"]) or "neutral",
-        "score": _number(own["score"]),
+        "score": number_in(own["score"]),
         "negated": is_true(own["negated"]),
-        "confidence": _number(own["confidence"], 1.0),
+        "confidence": number_in(own["confidence"], 1.0),
         "evidence": [{"source": source, "name": name} for source, _, name in evidence],
         "kind": kind_named(own["kind"]) or ("judgement" if spans["opinion"] else "mention"),
         "topic": own["topic"].strip() or None,

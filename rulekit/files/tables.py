@@ -95,6 +95,8 @@ def _fits(lines: Sequence[str], mark: str, width: int) -> bool:
 
 
 def _has_content(row: Line) -> bool:
+    if row.cells == ["```"]:  # the end of a table that was copied from Markdown
+        return False
     return any(cell.strip() or isinstance(cell, Unsaved) for cell in row.cells)
 
 

@@ -71,9 +71,13 @@ class Candidate:
         if self.role == "title":
             return self.plain
         main = self.plain and self.role == "body" and bool(self.name_words & {"text", "body"})
-        if main or (self.plain and not self.chosen_from_a_list):
+        stamp = self.role == "body" and self.words < 2 and len(self.cells) > 1 == len({*self.cells})
+        if main or (self.plain and not self.chosen_from_a_list and not stamp):
             return True
-        return self.words >= (3 if self.role == "side" else _SENTENCE) and not self.repeats
+        # "Delivery comments" are comments, but a "comment thread" is something else.
+        headed = not known("body", "side").isdisjoint(name_key(self.name).split()[-1:])
+        fewest = 1.5 if headed else 3 if self.role == "side" else _SENTENCE
+        return self.words >= fewest and not self.repeats
 
     @property
     def _numbered(self) -> bool:
@@ -116,7 +120,9 @@ def _names_the_product(title: Candidate, columns: Sequence[Candidate]) -> bool:
     )
     # Short verdicts such as "Great" repeat as well, but many titles then stand only once.
     once = sum(title.cells.count(cell) == 1 for cell in title.cells)
-    return (has_body and catalogue) or (title.repeats and once <= len(title.cells) / 5)
+    capitals = all(word[0] == word[0].upper() for cell in title.cells for word in cell.split()[:3])
+    models = capitals and title.words >= 3 and once < len(title.cells) / 2
+    return (has_body and catalogue) or models or (title.repeats and once <= len(title.cells) / 5)
 
 
 def written_columns(columns: Sequence[Candidate], source: str) -> list[str]:
@@ -147,7 +153,9 @@ def _likeliest(columns: Sequence[Candidate], has_title: bool, source: str) -> li
     )
     found = next(filter(None, tiers), [])
     if len(found) > 1:
-        found = [c for c in found if "description" not in c.name_words] or found
+        of_products = any(c.name_words & known("product") for c in columns)
+        described = [c for c in found if "description" in c.name_words and of_products]
+        found = [c for c in found if c not in described] or found
     replied = has_title and any(c.name_words & known("reply") for c in found)
     if len(found) > 1 or replied or not (found or has_title):
         names = listed(c.name for c in (found if len(found) > 1 else columns))

@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from rulekit.disk.cells import unguard
-from rulekit.disk.columns import known, name_key
+from rulekit.disk.columns import known, name_key, reads_as
 from rulekit.disk.delimited import rows_of, split
 from rulekit.disk.paths import files_in
 from rulekit.disk.text import read_text
@@ -57,7 +58,9 @@ def _entries(file: Path) -> list[Entry]:
 def read_rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     """Each row with a term: its line number, and its cells by the column's name in lower case."""
     lines = [
-        "\n" if not line.strip(' \t,;"') or line.lstrip(' "').startswith("#") else f"{line}\n"
+        "\n"
+        if not line.strip(' \t,;"') or line.lstrip(' "').startswith(("#", "```"))
+        else f"{line}\n"
         for line in read_text(file).split("\n")
     ]
     if longest := next((n for n, line in enumerate(lines, 1) if len(line) > _LONGEST_LINE), 0):
@@ -85,9 +88,20 @@ def read_rows(file: Path) -> list[tuple[int, dict[str, str]]]:
         for number, cells, _ in found
     ]
     rows = [(number, row) for number, row in rows if row.get("term")]
+    if len(rows) > 2 and _is_total(rows[-1][1], [row for _, row in rows[:-1]]):
+        rows.pop()
     if name := _polarity_column(header, [row for _, row in rows]):
         rows = [(number, row | {"polarity": row.get(name, "")}) for number, row in rows]
     return rows
+
+
+def _is_total(last: Mapping[str, str], others: Sequence[Mapping[str, str]]) -> bool:
+    """Whether a row is a spreadsheet's sum of the scores above it."""
+    scores = [row.get("score", "").replace(",", ".") or "0" for row in (last, *others)]
+    with suppress(ValueError):
+        total = round(sum(map(float, scores[1:])) - float(scores[0]), 2) == 0
+        return total and bool(last.get("score")) and reads_as("total", last["term"])
+    return False
 
 
 def _is_polarity(cell: str) -> bool:

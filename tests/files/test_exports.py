@@ -155,6 +155,9 @@ EXPORTS = {
         "#|How would you rate us?|+Why did you give that score?|+Tell us more|Network ID",
         "a1b2|4|~|~|ff01",
     ),
+    "support": ("+Subject|+Description|Resolution", "~|~|~"),
+    "by subject": ("+Service feedback|+Delivery comments|Product description", "~|~|~"),
+    "unasked": ("+Favourite thing|+One thing you would change|Plan", "~|~|Pro plan"),
     "nps": ("Score|+Reason for score|Agent notes|Account", "4|~|~|Acme Ltd"),
     "german": ("Datum|Sterne|+Titel|+Kommentar|Antwort", "05.01.2024|4,5|~|~|~"),
     "shop": ("Product|+Title|+Description|Link|Shop comment", "Big red desk lamp|~|~|http://x|~"),
@@ -218,6 +221,11 @@ def test_every_column_that_the_reviewer_wrote_is_read(name, write, tmp_path, cap
             ["Good product, good price", "Good, bad"],
         ),
         (f"Who,Mood,Said\nJo,Positive,Good\nAl,Negative,{LID} too\n", ["Good", f"{LID} too"]),
+        (f"text,Remarks\n{LID},checked\n{SCREEN},checked\n", [LID, SCREEN]),
+        (
+            f"Title,Review\nAcme K2 Kettle,{LID}\nAcme K2 Kettle,{LID}\nZen Mini Phone,{SCREEN}\n",
+            [LID, LID, SCREEN],
+        ),
         (f"Review export\n\nreview\n{LID}\nFeedback\n", [LID, "Feedback"]),
         (
             'review\nGood,cheap\n"Bad, dear"\nFine; really\n',

@@ -45,6 +45,8 @@ VARIANTS = {
     "table.txt": SEMICOLONS.replace(";", "\t"),
     "header-with-commas.csv": SEMICOLONS.replace(";", ",", 2),
     "joined.csv": CLEAN.replace("NA,NA", "\ufeffid,text,stars\nNA,NA"),
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
+    "units.csv": CLEAN.replace("stars\n", "stars\n,,(1-5)\n"),
     "total.csv": CLEAN + "Total,,9\n",
     "columns.json": pd.DataFrame(OBJECTS).to_json(),
     "split.json": pd.DataFrame(OBJECTS).to_json(orient="split"),

@@ -110,6 +110,7 @@ def test_corrected_results_are_read():
 def test_an_edited_record_is_mended_or_named(results, write):
     record = results[0].to_dict()
     del record["opinions"][0]["aspect"]["start"]
+    record["opinions"][0]["score"] = str(record["opinions"][0]["score"])
     assert list(read_results(write("a.jsonl", json.dumps(record)))) == results[:1]
     for line in (
         json.dumps(record | {"opinions": [3]}),
@@ -165,6 +166,11 @@ def entries(file):
 )
 def test_a_lexicon_gives_its_polarity_however_it_was_typed(write, content):
     assert entries(write("slang.txt", content)) == {"sick": 2}
+
+
+def test_a_spreadsheets_total_is_no_term(write):
+    file = write("slang.csv", "term,score\nsick,3\nmeh,-1\nTotal,2\n")
+    assert entries(file) == {"sick": 3, "meh": -1}
 
 
 def test_a_lexicon_that_cannot_be_told_says_why(write):
