@@ -30,6 +30,8 @@ def delimiter_of(lines: Sequence[str], marks: str = MARKS) -> str:
     for line in lines[:WITHIN]:
         if found := [mark for mark in present if is_evident(_first_row([line], mark)[0])]:
             return max(found, key=lambda mark: len(split(line, mark)))
+    # A comma that a space always follows is prose.
+    present = [m for m in present if any(re.search(f"[{m}](?! )", x) for x in lines)] or present
     if len(present) < 2:
         return (present or marks)[0]
     from clevercsv.detect_pattern import pattern_score
