@@ -1,6 +1,8 @@
 """``rulekit rules`` and ``rulekit workbench``."""
 
+from itertools import groupby
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import click
@@ -33,6 +35,25 @@ def check(paths: tuple[Path, ...], **options: Any) -> None:
     from rulekit.tools.testing import check
 
     _show(check(paths, **options))
+
+
+@rules.command("list")
+@shared(*PARSING, "preset", *RULES)
+def list_(**options: Any) -> None:
+    """List the bundled rules and yours, and which of them are replaced or disabled.
+
+    \b
+    rulekit rules list --rules my-rules.yaml
+    """
+    from rulekit.tools.testing import list_rules
+
+    rows = list_rules(**options)
+    width = max((len(rule.id) for rule, _ in rows), default=0)
+    for file, group in groupby(rows, lambda row: row[0].place.file):
+        _show(file)
+        for rule, state in group:
+            doc = shorten(rule.doc, 100, placeholder="...")
+            _show(f"  {rule.id:{width}}  {state:9}  {doc}".rstrip())
 
 
 @rules.command()

@@ -1,7 +1,7 @@
 """A pattern's tests on single words, compiled into filters."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
 import regex
@@ -35,6 +35,14 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
         members = view.covered[subject] if test.kind == "span" else view.terms[test.values[0]]
         return [row for row in rows if (row[slot] in members) is wanted]
 
+    def by_lemma(view: View, rows: list[Row]) -> list[Row]:
+        lemmas, parted = view.columns[subject], _parted_verbs(view, values)
+        return [r for r in rows if (lemmas[r[slot]] in values or r[slot] in parted) is wanted]
+
+    def by_phrase(view: View, rows: list[Row]) -> list[Row]:
+        members = _phrase_words(view, test.values[0])
+        return [row for row in rows if (row[slot] in members) is wanted]
+
     def by_score(view: View, rows: list[Row]) -> list[Row]:
         compare, limit = _COMPARISONS[test.values[0]], float(test.values[1])
         layer = view.graph.scores.get(subject)
@@ -47,6 +55,10 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
     match test.kind:
         case "equals" if subject == "deprel":
             return by_column(subject, RelationSet(values).__getitem__)
+        case "equals" if subject == "lemma":
+            return by_lemma
+        case "phrase":
+            return by_phrase
         case "equals" if subject[0].isupper():
             return by_column(subject, lambda value: not values.isdisjoint(value.split(",")))
         case "equals":
@@ -55,6 +67,20 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
             written = subject in ("form", "lemma")
             return by_column(f"written {subject}" if written else subject, _expression(test))
     return {"score": by_score, "predicate": by_predicate}.get(test.kind, by_membership)
+
+
+def _parted_verbs(view: View, lemmas: frozenset[str]) -> Collection[int]:
+    """The verbs that have one of these lemmas only together with their particle."""
+    verbs = view.particle_verbs
+    if not verbs:
+        return ()
+    joined = (verb for verb in verbs if not lemmas.isdisjoint(verbs[verb].spellings))
+    return {verb for verb in joined if view.graph.term[verb] not in lemmas}
+
+
+def _phrase_words(view: View, lexicon: str) -> set[int]:
+    spans = (found.span for found in view.terms[lexicon].values())
+    return {w for s in spans if s.stop - s.start > 1 for w in range(s.start, s.stop)}
 
 
 def _values(test: Test) -> frozenset[str]:
@@ -101,10 +127,12 @@ def compile_lookup(test: Test) -> Callable[[View], Sequence[int]]:
         return lambda view: [
             word for name, words in view.index[subject].items() if relations[name] for word in words
         ]
-    values = sorted(_values(test))
+    wanted = _values(test)
+    values = sorted(wanted)
 
     def look_up(view: View) -> list[int]:
         index = view.index[subject]
-        return [word for value in values if value in index for word in index[value]]
+        words = [word for value in values if value in index for word in index[value]]
+        return [*words, *_parted_verbs(view, wanted)] if subject == "lemma" else words
 
     return look_up

@@ -118,7 +118,7 @@ class _Plan:
     ) -> tuple[str, Operation]:
         options = [(name, test) for name in tests for test in tests[name]]
         for edge in edges:
-            if isinstance(step := edge.path, Step) and step.relations:
+            if isinstance(step := edge.path, Step) and step.relations and not step.excluded:
                 implied = Test("equals", "deprel", tuple(step.relations), False, clause.place, "")
                 options.append((edge.source if step.up else edge.target, implied))
         options = [option for option in options if share(option[1]) < 1]
@@ -221,7 +221,7 @@ def _extend(slot: int, walk: Walk, rivals: list[int]) -> Operation:
 
 def _extend_one_edge(slot: int, step: Step, rivals: list[int]) -> Operation:
     """The commonest case of ``_extend``, without a call for each row."""
-    relations = RelationSet(step.relations)
+    relations = RelationSet(step.relations, step.excluded)
 
     def up(view: View, rows: list[Row]) -> list[Row]:
         head, deprel = view.head, view.deprel

@@ -96,7 +96,7 @@ class Diagnosis:
         if test.kind == "score":
             layer = graph.scores.get(test.subject)
             value = f"{layer.values[word]:.2f}" if layer else "nothing"
-        elif test.kind in ("span", "predicate"):
+        elif test.kind in ("span", "phrase", "predicate"):
             return f"found '{graph.form[word]}'"
         else:
             value = self._view.columns[test.subject][word] or "nothing"

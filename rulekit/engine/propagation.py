@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rulekit.engine.conditions import Predicate, Row
 from rulekit.engine.matcher import UNBOUND, Matcher
 from rulekit.engine.view import View
-from rulekit.rules.rule import Rule
+from rulekit.rules.rule import Action, Rule
 
 Term = tuple[str, str]
 """A lexicon's name and a term in it."""
@@ -33,6 +33,13 @@ class Match(NamedTuple):
         """The word that a name is bound to, if any."""
         word = self.row[self.compiled.slots[name]] if name else UNBOUND
         return None if word == UNBOUND else word
+
+    def aspect(self, action: Action) -> int | None:
+        """The first of an action's aspects that is bound."""
+        word = self.word(action.aspect)
+        for name in action.fallbacks:
+            word = self.word(name) if word is None else word
+        return word
 
 
 class Engine:
@@ -83,7 +90,7 @@ def barred_words(matches: Sequence[Match]) -> set[tuple[str, int]]:
     for match in matches:
         for action in match.compiled.rule.actions:
             if action.kind == "veto" and not match.needs and not (action.aspect and action.opinion):
-                word = match.word(action.aspect or action.opinion)
+                word = match.aspect(action) if action.aspect else match.word(action.opinion)
                 if word is not None:
                     barred.add(("aspects" if action.aspect else "opinions", word))
     return barred

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from rulekit.graph import Graph
 from rulekit.lexicon import Found, Lexicons
+from rulekit.lexicon.entries import Parted
 
 Value = TypeVar("Value")
 
@@ -33,6 +35,15 @@ class View:
         self.index = _Memo(lambda name: _index(columns[name]))
         self.terms: dict[str, dict[int, Found]] = lexicons.found_in(graph)
         self.covered: dict[str, set[int]] = _Memo(lambda layer: _covered(graph, layer))
+
+    def sentence_before(self, word: int) -> range:
+        """The words of the review's previous sentence; none in its first."""
+        start = self.graph.sentence_of[word].start
+        return self.graph.sentence_of[start - 1] if start else range(0)
+
+    @cached_property
+    def particle_verbs(self) -> dict[int, Parted]:
+        return self.lexicons.particle_verbs(self.graph)
 
     def spend(self, steps: int) -> None:
         """Count work against the budget of the pattern that is being matched."""
@@ -76,12 +87,13 @@ def _index(column: Sequence[str]) -> dict[str, list[int]]:
 
 
 class RelationSet(dict[str, bool]):
-    """Whether a relation, with or without its subtype, is one of the given ones."""
+    """Whether a relation, with or without its subtype, is one of the given ones, or is not."""
 
-    def __init__(self, relations: frozenset[str]) -> None:
-        self._relations = relations
+    def __init__(self, relations: frozenset[str], excluded: bool = False) -> None:
+        self._relations, self._excluded = relations, excluded
 
     def __missing__(self, deprel: str) -> bool:
         relations = self._relations
-        self[deprel] = not relations or deprel in relations or deprel.partition(":")[0] in relations
+        named = not relations or deprel in relations or deprel.partition(":")[0] in relations
+        self[deprel] = named != self._excluded
         return self[deprel]

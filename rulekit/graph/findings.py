@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from rulekit.graph.layers import Authority, Evidence, Kind, Link, Polarity, Span
 
@@ -14,6 +14,19 @@ MARKS: tuple[MarkName, ...] = get_args(MarkName)
 Basis = Literal["set", "user", "comparison", "lexicons", "scorer", "unasserted", "none"]
 """What gave a polarity. With the last two nothing did, and it is ``neutral``."""
 Status = Literal["reported", "vetoed", "struck", "unasserted", "unread", "doubtful", "repeated"]
+
+
+class Description(NamedTuple):
+    """What is said of a finding beside its polarity. ``None`` says nothing."""
+
+    kind: Kind | None = None
+    topic: str | None = None
+    other: bool | None = None
+    extra: tuple[tuple[str, str], ...] = ()
+    """The user's own fields, each with its value."""
+
+
+UNDESCRIBED = Description()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +41,14 @@ class Veto:
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """A rule's ``set``: the final polarity of the findings that hold these words."""
+    """A rule's ``set``: what is final for the findings that hold these words."""
 
     aspect: int | None
     opinion: int | None
     evidence: Evidence
     authority: Authority
-    polarity: Polarity
+    polarity: Polarity | None
+    says: Description = UNDESCRIBED
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +134,7 @@ class Verdict:
     polarity: Polarity = "neutral"
     score: float = 0.0
     evidence: tuple[Evidence, ...] = ()
+    says: Description = UNDESCRIBED
 
 
 @dataclass(frozen=True, slots=True)

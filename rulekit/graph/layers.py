@@ -56,15 +56,23 @@ class Vectors:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """The words from index ``start`` up to, but without, ``stop``."""
+    """The words from index ``start`` up to, but without, ``stop``.
+
+    ``gaps`` are those among them that only stand in between, as "me" does in "let me down".
+    """
 
     start: int
     stop: int
     head: int
     evidence: tuple[Evidence, ...] = ()
+    gaps: tuple[int, ...] = ()
 
     def __contains__(self, word: int) -> bool:
         return self.start <= word < self.stop
+
+    def own_words(self) -> list[int]:
+        """Its words without the gaps."""
+        return [word for word in range(self.start, self.stop) if word not in self.gaps]
 
     def overlaps(self, other: Span) -> bool:
         """Whether the two spans share a word."""

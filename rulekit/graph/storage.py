@@ -45,7 +45,7 @@ def _evidence(items: list[list[str]]) -> tuple[Evidence, ...]:
 
 
 def _span(item: list[Any]) -> Span:
-    return Span(item[0], item[1], item[2], _evidence(item[3]))
+    return Span(item[0], item[1], item[2], _evidence(item[3]), *map(tuple, item[4:]))
 
 
 def _link(item: list[Any]) -> Link:

@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import compress, count
+from itertools import compress, count, takewhile
 from operator import or_
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
-from rulekit.graph import Evidence, Graph, Span, fold
+from rulekit.graph import ROOT, Evidence, Graph, Kind, Span, fold
 from rulekit.lexicon.names import STANDARD, current_name
 
 LIBRARY, PUBLIC, LEARNED, BUNDLED, USER = 0, 3, 5, 10, 20
 """Ranks of sources: VADER and TextBlob, published lists, ``learn``, rulekit's files, the user's."""
+GAP = "..."
+"""In a term, where other words may stand: "let ... down"."""
+_WIDEST_GAP = 3
+_PARTICLE = "compound:prt"
 
 
 def normalise(term: str) -> str:
     """The spelling under which a term is looked up. A hyphen counts as a space."""
-    return " ".join(fold(term).replace("-", " ").split()) or term
+    words = fold(term).replace("-", " ")
+    if GAP in words or "\u2026" in words:
+        words = re.sub(r"(?<=\w)\s*(\.{3}|\u2026)\s*(?=\w)", f" {GAP} ", words)
+    return " ".join(words.split()) or term
 
 
 class Entry(NamedTuple):
     """A word or phrase.
 
     ``score`` runs from -4 to 4. An entry holds only for the ``upos`` tags and ``aspects`` that it
-    names, if any. A ``removed`` entry takes the term out of lower-ranking sources.
+    names, if any. A ``removed`` entry takes the term out of lower-ranking sources. ``kind`` and
+    ``topic`` go to the findings that are made of the term.
     """
 
     term: str
@@ -35,6 +44,8 @@ class Entry(NamedTuple):
     removed: bool = False
     origin: str = ""
     rank: int = BUNDLED
+    kind: Kind | None = None
+    topic: str | None = None
 
     @property
     def evidence(self) -> Evidence:
@@ -62,6 +73,13 @@ class Found(NamedTuple):
     entries: list[Entry]
 
 
+class Parted(NamedTuple):
+    """A verb's particle, with the ways to list the two: "let down", or German "abstürzen"."""
+
+    particle: int
+    spellings: tuple[str, ...]
+
+
 class Lexicon:
     """One named list, merged from its sources."""
 
@@ -69,18 +87,22 @@ class Lexicon:
         self._entries: dict[str, list[Entry]] = {}
         self._longest: dict[str, int] = {}
         self._second_words: set[str] = set()
+        self._parted: dict[str, list[tuple[str, list[str], list[str]]]] = {}
         for source in sorted(sources, key=lambda source: (-source.rank, source.origin)):
             for entry in source.read():
                 term = normalise(entry.term)
-                entry = Entry(term, *entry[1:5], source.origin, source.rank)
+                entry = Entry(term, *entry[1:5], source.origin, source.rank, *entry[7:])
                 self._entries.setdefault(term, []).append(entry)
-                if " " in term:
+                if f" {GAP} " in term:
+                    front, back = (part.split() for part in term.split(f" {GAP} ", 1))
+                    self._parted.setdefault(front[0], []).append((term, front, back))
+                elif " " in term:
                     first, *rest = term.split()
                     self._second_words.add(rest[0])
                     # "Non-existent" is one word and "well-made" three.
                     for opener in (first, f"{first}-{rest[0]}"):
                         self._longest[opener] = max(self._longest.get(opener, 0), len(rest) + 1)
-        self._first_words = {*self._entries, *self._longest}
+        self._first_words = {*self._entries, *self._longest, *self._parted}
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for entries in self._entries.values() for entry in entries)
@@ -122,9 +144,24 @@ class Lexicon:
                     return entry
         return None
 
-    def find(self, graph: Graph) -> dict[int, Found]:
-        """Every term in a graph, under the index of its head word. The longest phrase wins."""
+    def find(self, graph: Graph, verbs: Mapping[int, Parted] | None = None) -> dict[int, Found]:
+        """Every term in a graph, under the index of its head word. The longest phrase wins.
+
+        Each of the ``verbs`` is also looked up with its particle, wherever that stands.
+        """
+        found = self._in_a_row(graph)
+        for verb, (particle, spellings) in (verbs or {}).items():
+            term = next((term for term in spellings if term in self._entries), None)
+            if term and (verb not in found or particle not in found[verb].span):
+                found.pop(particle, None)
+                found.pop(verb, None)
+                if entries := self.entries(term, graph.upos[verb]):
+                    found[verb] = Found(span_of(verb, [verb, particle]), entries)
+        return found
+
+    def _in_a_row(self, graph: Graph) -> dict[int, Found]:
         found: dict[int, Found] = {}
+        taken: set[int] = set()
         known, openers, seconds = self._entries, self._longest, self._second_words
         covered = 0
         forms, terms, wanted = graph.folded, graph.term, self._first_words
@@ -133,14 +170,18 @@ class Lexicon:
         looked_up: dict[tuple[str, str, str], list[Entry]] = {}
         listed = map(or_, map(wanted.__contains__, forms), map(wanted.__contains__, terms))
         for word in compress(count(), listed):
-            if word < covered:
+            if word < covered or word in taken:
                 continue
             form, term, after = forms[word], terms[word], min(word + 1, len(forms) - 1)
             may_open = (term in openers or form in openers) and (
                 forms[after] in seconds or terms[after] in seconds or "-" in form + forms[after]
             )
-            if may_open and (phrase := self._phrase(graph, word)):
-                covered = phrase.span.stop
+            phrase = self._phrase(graph, word) if may_open else None
+            if term in self._parted or form in self._parted:
+                phrase = self._apart(graph, word, phrase.span.stop if phrase else 0) or phrase
+            if phrase:
+                covered = min(phrase.span.gaps, default=phrase.span.stop)
+                taken.update(phrase.span.own_words())
                 if phrase.entries:
                     found[phrase.span.head] = phrase
             elif term in known or form in known:
@@ -149,6 +190,30 @@ class Lexicon:
                 if entries := looked_up[key]:
                     found[word] = Found(Span(word, word + 1, word), entries)
         return found
+
+    def _apart(self, graph: Graph, start: int, beyond: int) -> Found | None:
+        """A term with a gap. A gap of over three words must lie between two that an edge ties."""
+        stop = graph.sentence_of[start].stop
+
+        def stands(words: list[str], at: int) -> bool:
+            places = enumerate(words, at)
+            return at + len(words) <= stop and all(
+                w in (graph.term[n], graph.folded[n]) for n, w in places
+            )
+
+        for opener in dict.fromkeys((graph.folded[start], graph.term[start])):
+            for term, front, back in self._parted.get(opener, ()):
+                if not stands(front, start):
+                    continue
+                first = range(start, start + len(front))
+                near = range(first.stop, min(first.stop + _WIDEST_GAP + 1, stop))
+                tied = (c for word in first for c in graph.children[word] if c >= near.stop)
+                for at in (*takewhile(lambda word: graph.upos[word] != "PUNCT", near), *tied):
+                    if at + len(back) > beyond and stands(back, at):
+                        head = graph.span(start, first.stop).head
+                        span = span_of(head, [*first, *range(at, at + len(back))])
+                        return Found(span, self.entries(term, graph.upos[head]))
+        return None
 
     def _phrase(self, graph: Graph, start: int) -> Found | None:
         most = max(self._longest.get(word, 0) for word in (graph.term[start], graph.folded[start]))
@@ -168,6 +233,12 @@ class Lexicon:
         return longest
 
 
+def span_of(head: int, words: Collection[int]) -> Span:
+    """The span from the first of the words to the last, with the others as its gaps."""
+    start, stop = min(words), max(words) + 1
+    return Span(start, stop, head, gaps=tuple(w for w in range(start, stop) if w not in words))
+
+
 class Lexicons:
     """The lexicons of a run, by name."""
 
@@ -177,6 +248,7 @@ class Lexicons:
         self.sources += [replace(s, name="opinions") for s in self.sources if s.name not in taken]
         self._loaded: dict[str, Lexicon] = {}
         self._found: WeakKeyDictionary[Graph, _FoundIn] = WeakKeyDictionary()
+        self._verbs: WeakKeyDictionary[Graph, dict[int, Parted]] = WeakKeyDictionary()
 
     def names(self) -> set[str]:
         return {source.name for source in self.sources}
@@ -187,6 +259,17 @@ class Lexicons:
         if name not in self._loaded:
             self._loaded[name] = Lexicon(s for s in self.sources if s.name == name)
         return self._loaded[name]
+
+    def particle_verbs(self, graph: Graph) -> dict[int, Parted]:
+        """The verbs that have a particle. One in ``separable_prefixes`` also joins its verb."""
+        if graph not in self._verbs:
+            verbs = self._verbs[graph] = {}
+            for word in compress(count(), map(_PARTICLE.__eq__, graph.deprel)):
+                if (verb := graph.head[word]) != ROOT:
+                    lemma, particle = graph.term[verb], graph.folded[word]
+                    joined = [particle + lemma] * (particle in self.get("separable_prefixes"))
+                    verbs[verb] = Parted(word, (f"{lemma} {particle}", *joined))
+        return self._verbs[graph]
 
     def found_in(self, graph: Graph) -> dict[str, dict[int, Found]]:
         """What ``find`` gives for each lexicon, worked out once however many stages ask."""
@@ -202,5 +285,6 @@ class _FoundIn(dict[str, dict[int, Found]]):
     def __missing__(self, name: str) -> dict[int, Found]:
         graph = self._graph()
         assert graph is not None
-        found = self[name] = self._lexicons.get(name).find(graph)
+        lexicons = self._lexicons
+        found = self[name] = lexicons.get(name).find(graph, lexicons.particle_verbs(graph))
         return found

@@ -2,7 +2,7 @@
 
 STANDARD = frozenset(
     """aspects compound_aspect_heads contrasts excess general_adjectives general_words genitives
-    intensifiers magnitudes negators opinions quantities""".split()
+    intensifiers magnitudes negators opinions quantities topics""".split()
 )
 """The lexicons that rules may name in any language, even one that has no file for them."""
 
@@ -12,6 +12,15 @@ SCOPE_CUES = frozenset(
     wishing_verbs""".split()
 )
 """The lexicons that the universal scope rules name. A language may lack these too."""
+
+ESSENTIAL = {
+    "negators": "not good",
+    "contrasts": "good, but",
+    "excess": "too sweet",
+    "condition_markers": "if it is good",
+    "wishing_verbs": "I wish it were good",
+}
+"""The lexicons without which a language is misread, each with what it is needed for."""
 
 RENAMED = {
     "activities": "product_activities",

@@ -13,6 +13,7 @@ from rulekit.disk.delimited import rows_of, split
 from rulekit.disk.paths import files_in
 from rulekit.disk.text import read_text
 from rulekit.errors import RulekitError, unknown
+from rulekit.graph import KINDS
 from rulekit.graph.tags import UPOS
 from rulekit.lexicon.entries import BUNDLED, LEARNED, PUBLIC, USER, Entry, Source, normalise
 from rulekit.lexicon.public import read_public
@@ -184,14 +185,17 @@ def _parse(row: dict[str, str]) -> Entry:
     for tag in upos - UPOS:
         raise ValueError(unknown("tag", tag, UPOS))
     aspects = frozenset(normalise(a) for a in row.get("aspect", "").split("|") if a.strip())
-    return Entry(row["term"], score, upos, aspects, polarity == "none")
+    kind = next((kind for kind in KINDS if kind == row.get("kind", "").casefold()), None)
+    topic = row.get("topic") or None
+    return Entry(row["term"], score, upos, aspects, polarity == "none", kind=kind, topic=topic)
 
 
 def write_lexicon(file: Path, entries: Iterable[Entry]) -> None:
     """Write entries so that ``read_lexicons`` gives them back."""
     with file.open("w", encoding="utf-8", newline="") as stream:
         table = csv.writer(stream, delimiter="\t", lineterminator="\n")
-        table.writerow(["term", "score", "upos", "aspect", "polarity"])
+        table.writerow(["term", "score", "upos", "aspect", "polarity", "kind", "topic"])
         for entry in entries:
             tags, aspects = "|".join(sorted(entry.upos)), "|".join(sorted(entry.aspects))
-            table.writerow([entry.term, entry.score, tags, aspects, "none" * entry.removed])
+            said = "none" * entry.removed, entry.kind, entry.topic
+            table.writerow([entry.term, entry.score, tags, aspects, *said])

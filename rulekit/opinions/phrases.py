@@ -1,20 +1,29 @@
 """From the head words that rules name to whole phrases, once for all rules."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rulekit.engine.view import View
 from rulekit.graph import Graph, Span
+from rulekit.lexicon.entries import span_of
 
 _NOMINAL = ("NOUN", "PROPN")
+_LONGEST_OPINION = 10
 _DESCRIBING = ("opinions", "magnitudes", "general_adjectives")
 
 
-def phrases(view: View, aspect: int | None, opinion: int | None) -> tuple[Span | None, Span | None]:
-    """The phrases of an aspect's and an opinion's head words, parted where they would overlap."""
+def phrases(view: View, aspect: int | None, said: Span | None) -> tuple[Span | None, Span | None]:
+    """The phrase of an aspect's head word, and an opinion's, parted where they would overlap."""
     thing = None if aspect is None else aspect_phrase(view, aspect)
-    said = None if opinion is None else opinion_phrase(view, opinion)
     if not (thing and said and thing.overlaps(said)):
         return thing, said
+    if thing.head in said.gaps:  # "turns the screen off"
+        first, last = (
+            (thing.head, said.stop) if thing.head < said.head else (said.start, thing.head)
+        )
+        said = span_of(said.head, [word for word in said.own_words() if first <= word < last])
+        if not thing.overlaps(said):
+            return thing, said
     if said.head < thing.head and thing.head not in said:
         return replace(thing, start=said.stop), said
     return Span(thing.head, thing.head + 1, thing.head), Span(said.head, said.head + 1, said.head)
@@ -58,17 +67,33 @@ def aspect_phrase(view: View, head: int) -> Span:
     return Span(start, stop, head)
 
 
-def opinion_phrase(view: View, head: int) -> Span:
-    """The head with the rest of its idiom, its particle, or what is hyphenated to it."""
-    graph = view.graph
-    start, stop = _listed(view, "opinions", head)
+def opinion_phrase(view: View, head: int, parts: Iterable[int] = ()) -> Span:
+    """The head with the rest of its idiom, its particle, or what is hyphenated to it.
+
+    It takes in the other ``parts``, as far as they lie within ten words.
+    """
+    graph, listed = view.graph, view.terms["opinions"].get(head)
+    idiom = {*parts, *(listed.span.own_words() if listed else ())}
+    start, stop = (head, head + 1)
+    while start - 1 in idiom:
+        start -= 1
+    while stop in idiom:
+        stop += 1
     while _hyphen(graph, start - 1):
         start -= 2
     while _hyphen(graph, stop):
         stop += 2
     if graph.head[head] == stop and graph.upos[head] == "ADV" and "Part" in graph.feats[stop]:
         stop += 1  # "poorly stitched"
-    return Span(start, _with_particle(graph, head, stop), head)
+    stop = _with_particle(graph, head, stop)
+    if all(start <= word < stop for word in idiom):
+        return Span(start, stop, head)
+    words = set(range(start, stop))
+    for word in sorted(idiom, key=lambda word: abs(word - head)):
+        reach = max(word, *words) - min(word, *words)
+        if reach < _LONGEST_OPINION and word in graph.sentence_of[head]:
+            words.add(word)
+    return span_of(head, words)
 
 
 def _listed(view: View, lexicon: str, head: int) -> tuple[int, int]:

@@ -5,9 +5,21 @@ from dataclasses import replace
 from fnmatch import filter as matching
 
 from rulekit.engine.view import View
-from rulekit.graph import Authority, Basis, Claim, Evidence, Graph, Link, Polarity, Reading, Verdict
+from rulekit.graph import (
+    Authority,
+    Basis,
+    Claim,
+    Evidence,
+    Graph,
+    Link,
+    Polarity,
+    Reading,
+    Ruling,
+    Verdict,
+)
 from rulekit.opinions import layers as names
 from rulekit.opinions.agreement import Sides
+from rulekit.opinions.describing import described
 from rulekit.opinions.features import polarity_features
 from rulekit.opinions.gathering import ByWords, gather, words
 from rulekit.opinions.reading import reader
@@ -44,7 +56,7 @@ class Judge:
     """Decides the claims of one graph. ``weights`` weigh a reading against a scorer."""
 
     def __init__(self, view: View, weights: Table) -> None:
-        self._reader, self._sides = reader.Reader(view), Sides(view)
+        self._view, self._reader, self._sides = view, reader.Reader(view), Sides(view)
         self._rulings = ByWords(view.graph.rulings.get(names.RULINGS, ()))
         self._weights = weights
 
@@ -78,9 +90,15 @@ class Judge:
         ``lent`` is the reading of an opinion about this claim's aspect, where it has none itself.
         """
         rulings = self._rulings.within(claim.aspect, claim.opinion)
-        ruling = max(rulings, key=lambda ruling: ruling.authority, default=None)
+        rulings.sort(key=lambda ruling: -ruling.authority)
+        return described(self._view, self._polarity(claim, reading, lent, rulings), rulings)
+
+    def _polarity(
+        self, claim: Claim, reading: Reading | None, lent: Reading | None, rulings: list[Ruling]
+    ) -> Verdict:
+        ruling = next((ruling for ruling in rulings if ruling.polarity), None)
         users = _users(claim, reading)
-        if ruling and (ruling.authority > Authority.BUNDLED or not users):
+        if ruling and ruling.polarity and (ruling.authority > Authority.BUNDLED or not users):
             return _verdict(claim, reading, "set", ruling.polarity, 0, (ruling.evidence,))
         if users:
             return users

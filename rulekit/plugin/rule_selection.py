@@ -1,10 +1,13 @@
 """Choosing the rules of a run, and checking them against each other and the run."""
 
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
 from rulekit.errors import RulekitError, unknown
 from rulekit.lexicon.names import SCOPE_CUES, STANDARD
+from rulekit.messages import say, warn
 from rulekit.plugin.parts import Context
+from rulekit.rules.doubts import doubts
 from rulekit.rules.files import read_rules
 from rulekit.rules.patterns import Clause, RuleError
 from rulekit.rules.rule import Rule
@@ -14,7 +17,25 @@ def select_rules(context: Context) -> list[Rule]:
     """Read and check the rules that the settings name."""
     paths = dict.fromkeys((*context.settings.only_rules, *context.settings.rules))
     own = [rule for path in paths for rule in read_rules(path)]
-    return merge_rules(read_bundled(context), own, context)
+    bundled = read_bundled(context)
+    rules = merge_rules(bundled, own, context)
+    for rule in own:
+        for doubt in doubts(rule.pattern, context.settings.lang):
+            warn(f"{doubt}.")
+    for line in replacements(bundled, own):
+        say(f"{line}.")
+    return rules
+
+
+def replacements(bundled: Sequence[Rule], own: Sequence[Rule]) -> list[str]:
+    """A line for each file with rules that take the place of bundled ones."""
+    taken = {name for rule in bundled for name in (rule.id, rule.family)}
+    packs = {Path(file).resolve() for file in {rule.place.file for rule in bundled if own}}
+    files: dict[str, list[str]] = {}
+    for rule in own:
+        if rule.id in taken and Path(rule.place.file).resolve() not in packs:
+            files.setdefault(rule.place.file, []).append(f"'{rule.id}'")
+    return [f"{file} replaces the bundled rule(s) {', '.join(ids)}" for file, ids in files.items()]
 
 
 def read_packs(context: Context) -> list[Rule]:
@@ -79,7 +100,7 @@ def check_clause(clause: Clause, context: Context, growing: Collection[str] = ()
         if test.kind == "predicate":
             if test.subject not in (predicates := context.predicates):
                 raise RuleError(test.place, unknown("predicate", test.subject, predicates))
-        elif test.kind in ("lexicon", "listed"):
+        elif test.kind in ("lexicon", "listed", "phrase"):
             name = test.values[0]
             if name not in lexicons:
                 advice = f", or add a file {name}.tsv with --lexicon"

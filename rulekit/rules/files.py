@@ -1,5 +1,6 @@
 """Rule files. They are read as YAML's bare nodes, so every value is text and has a position."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, cast
@@ -8,12 +9,24 @@ import yaml
 
 from rulekit.disk.paths import files_in
 from rulekit.disk.text import read_text
-from rulekit.errors import unknown
-from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, MARKS, POLARITIES, ROLES, MarkName, Polarity
+from rulekit.errors import RulekitError, unknown
+from rulekit.graph import (
+    COMPARISON_TYPES,
+    DIRECTIONS,
+    KINDS,
+    MARKS,
+    POLARITIES,
+    ROLES,
+    Description,
+    Field,
+    Kind,
+    MarkName,
+    Polarity,
+)
 from rulekit.lexicon.names import current_name
-from rulekit.rules.patterns import Pattern, Place, RuleError
+from rulekit.rules.patterns import Place, RuleError, SubPattern
 from rulekit.rules.rule import Action, Compare, Example, Expected, Marking, Rule
-from rulekit.rules.syntax import parse_pattern
+from rulekit.rules.syntax import Locate, parse_clauses, parse_pattern
 
 FORMAT = 1
 SUFFIXES = (".yaml", ".yml")
@@ -21,6 +34,8 @@ ACTIONS = ("emit", "veto", "set")
 RULE_KEYS = ("id", "doc", "match", *ACTIONS, "mark", "compare", "learn", "tests")
 WORD = "comparing_word"
 COMPARISON_KEYS = (WORD, *ROLES, "type", "direction")
+DESCRIBING_KEYS = ("kind", "topic", "other", "fields")
+_SIGNATURE = re.compile(r"([^\W\d_][\w-]*)\((\s*[^\W\d_]\w*(?:\s*,\s*[^\W\d_]\w*)*\s*)\)")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -36,6 +51,12 @@ def parse_rules(source: str, name: str, own: bool = True) -> list[Rule]:
         root = yaml.compose(source, _LOADER)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
+        if (opened := error.context_mark) and re.search(
+            "quoted|flow (map|seq)", error.context or ""
+        ):
+            place = Place(name, opened.line + 1, opened.column + 1)
+            reason = f"the quote or bracket that opens here is not closed: {error.problem}"
+            raise RuleError(place, f"not valid YAML: {reason}") from None
         place = Place(name, mark.line + 1, mark.column + 1) if mark else Place(name, 1, 1)
         tab = "\t" in "".join(source.split("\n")[place.line - 1 : place.line])
         advice = "Indent with spaces, not tabs." if tab else "Check the indents and quotes."
@@ -50,20 +71,40 @@ def parse_rules(source: str, name: str, own: bool = True) -> list[Rule]:
 class _File:
     def __init__(self, name: str, lines: list[str], own: bool) -> None:
         self._name, self._lines, self._own = name, lines, own
+        self._shared: dict[str, SubPattern] = {}
 
     def rules(self, root: yaml.Node) -> list[Rule]:
-        top = self._mapping(root, ("rules", "format"), ("rules",))
+        top = self._mapping(root, ("rules", "patterns", "format"), ("rules",))
         if "format" in top and self._text(top["format"]) != str(FORMAT):
             raise self._error(
                 top["format"],
                 f"the file has rule format {top['format'].value}, and this rulekit reads format "
                 f"{FORMAT}. Upgrade rulekit.",
             )
+        for signature, node in (
+            self._mapping(top["patterns"], None) if "patterns" in top else {}
+        ).items():
+            self._define(signature, node)
         return [self._rule(node) for node in self._list(top["rules"])]
+
+    def _define(self, signature: str, node: yaml.Node) -> None:
+        if not (parts := _SIGNATURE.fullmatch(signature)):
+            raise self._error(
+                node, f"name a pattern with its words, as subject(V, A), not '{signature}'"
+            )
+        name, parameters = parts[1], tuple(part.strip() for part in parts[2].split(","))
+        if name in self._shared:
+            raise self._error(node, f"the pattern '{name}' is defined twice")
+        pattern = parse_clauses(*self._located(node), self._shared)
+        used = {word.name for top in pattern for clause in top.walk() for word in clause.nodes}
+        for parameter in parameters:
+            if parameter not in used or parameters.count(parameter) > 1:
+                raise self._error(node, f"'{name}' must take {parameter} once, and use it")
+        self._shared[name] = SubPattern(parameters, pattern)
 
     def _rule(self, node: yaml.Node) -> Rule:
         keys = self._mapping(node, RULE_KEYS, ("id", "match"))
-        pattern = self._pattern(keys["match"])
+        pattern = parse_pattern(*self._located(keys["match"]), self._shared)
         names = [name for clause in pattern for name in clause.names() if name[0] != "_"]
         not_comparing = None
         if "veto" in keys and WORD in self._mapping(keys["veto"], ("aspect", "opinion", WORD)):
@@ -126,7 +167,7 @@ class _File:
     def _words(self, node: yaml.Node) -> str | None:
         return None if self._text(node) in ("null", "~", "") else str(node.value)
 
-    def _pattern(self, node: yaml.Node) -> Pattern:
+    def _located(self, node: yaml.Node) -> tuple[str, Locate]:
         text, start = self._text(node), self._place(node)
         style = getattr(node, "style", "")
         if style != "|" and node.end_mark.line > node.start_mark.line:
@@ -140,19 +181,52 @@ class _File:
             written = self._lines[min(start.line + line, len(self._lines)) - 1]
             return Place(self._name, start.line + line, written.find(rows[line - 1]) + column)
 
-        return parse_pattern(text, locate)
+        return text, locate
 
     def _action(self, kind: Any, node: yaml.Node, names: list[str]) -> Action:
-        allowed = ("aspect", "opinion") if kind == "veto" else ("aspect", "opinion", "polarity")
-        keys = self._mapping(node, allowed, ("polarity",) if kind == "set" else ())
-        aspect, opinion = (
-            self._choice(keys[role], "name", names) if role in keys else None
-            for role in ("aspect", "opinion")
-        )
-        if not aspect and not opinion:
+        stated = () if kind == "veto" else ("polarity", *DESCRIBING_KEYS)
+        keys = self._mapping(node, ("aspect", "opinion", *stated))
+        aspects = self._alternatives(keys["aspect"], names) if "aspect" in keys else []
+        words = [keys["opinion"]] if "opinion" in keys else []
+        if kind == "emit" and words and isinstance(words[0], yaml.SequenceNode):
+            words = self._list(words[0])
+        opinion = [self._choice(word, "name", names) for word in words]
+        if not aspects and not opinion:
             raise self._error(node, f"'{kind}' needs an aspect or an opinion")
+        if kind == "set" and keys.keys().isdisjoint(stated):
+            raise self._error(node, f"'set' needs something to set: {', '.join(stated)}")
         polarity = "polarity" in keys and self._choice(keys["polarity"], "polarity", POLARITIES)
-        return Action(kind, aspect, opinion, cast("Polarity", polarity) or None)
+        return Action(
+            kind,
+            next(iter(aspects), None),
+            next(iter(opinion), None),
+            cast("Polarity", polarity) or None,
+            self._description(keys),
+            tuple(aspects[1:]),
+            tuple(opinion[1:]),
+        )
+
+    def _alternatives(self, node: yaml.Node, names: list[str]) -> list[str]:
+        given = [name.strip() for name in self._text(node).split("|")]
+        for name in given:
+            if name not in names:
+                raise self._error(node, unknown("name", name, names))
+        return given
+
+    def _description(self, keys: dict[str, yaml.Node]) -> Description:
+        fields = self._mapping(keys["fields"], None) if "fields" in keys else {}
+        for name, value in fields.items():
+            try:
+                Field(name)
+            except RulekitError as error:
+                raise self._error(value, str(error)) from None
+        other = "other" in keys and self._choice(keys["other"], "value", ("true", "false"))
+        return Description(
+            cast("Kind", self._choice(keys["kind"], "kind", KINDS)) if "kind" in keys else None,
+            self._words(keys["topic"]) if "topic" in keys else None,
+            other == "true" if other else None,
+            tuple((name, self._text(value)) for name, value in fields.items()),
+        )
 
     def _example(self, node: yaml.Node) -> Example:
         keys = self._mapping(node, ("text", "conllu", "expect", "compares"))
@@ -162,12 +236,14 @@ class _File:
             raise self._error(node, "a test needs 'text' or 'conllu'")
         expect = []
         for finding in self._list(keys["expect"]) if "expect" in keys else ():
-            cells = finding.value if isinstance(finding, yaml.SequenceNode) else []
+            cells = list(finding.value) if isinstance(finding, yaml.SequenceNode) else []
+            said = cells.pop() if cells and isinstance(cells[-1], yaml.MappingNode) else None
             if len(cells) not in (2, 3):
                 raise self._error(finding, "write each finding as [aspect, opinion, polarity]")
             words = list(map(self._words, cells[:2]))
             polarity = self._choice(cells[2], "polarity", POLARITIES) if cells[2:] else None
-            expect.append(Expected(words[0], words[1], polarity))
+            says = self._description(self._mapping(said, DESCRIBING_KEYS) if said else {})
+            expect.append(Expected(words[0], words[1], polarity, says))
         text = self._text(keys["text"]) if "text" in keys else ""
         conllu = self._text(keys["conllu"]) if "conllu" in keys else None
         compares = None

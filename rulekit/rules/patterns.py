@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from rulekit.errors import RulekitError
@@ -36,10 +36,11 @@ class Test:
     """A condition on one word.
 
     ``subject`` is a field, a feature, a layer or a predicate. ``values`` are the alternatives,
-    or one expression, lexicon, comparison with its number, or nothing.
+    or one expression, lexicon, comparison with its number, or nothing. A ``phrase`` test holds for
+    any word of a lexicon's phrase, and the other two tests of lexicons for its head.
     """
 
-    kind: Literal["equals", "regex", "lexicon", "listed", "score", "span", "predicate"]
+    kind: Literal["equals", "regex", "lexicon", "listed", "phrase", "score", "span", "predicate"]
     subject: str
     values: tuple[str, ...]
     negated: bool
@@ -57,10 +58,29 @@ class Node:
 
 @dataclass(frozen=True)
 class Step:
-    """One edge, down to a dependent or ``up`` to the head. No ``relations`` means any."""
+    """One edge, down to a dependent or ``up`` to the head. No ``relations`` means any.
+
+    If they are ``excluded``, it means any but those.
+    """
 
     relations: frozenset[str]
     up: bool
+    excluded: bool = False
+
+
+@dataclass(frozen=True)
+class Jump:
+    """A step that is no edge of the tree. ``up`` takes it backwards.
+
+    ``previous`` leads to the root of the sentence before, and ``antecedent`` from a pronoun to the
+    noun that it stands for.
+    """
+
+    kind: str
+    up: bool
+
+
+JUMPS = ("previous", "antecedent")
 
 
 @dataclass(frozen=True)
@@ -68,7 +88,10 @@ class Path:
     """Parts in a ``row``, a ``choice`` of parts, or one part with ``?``, ``*`` or ``+``."""
 
     kind: Literal["row", "choice", "?", "*", "+"]
-    parts: tuple[Path | Step, ...]
+    parts: tuple[Route, ...]
+
+
+Route = Path | Step | Jump
 
 
 @dataclass(frozen=True)
@@ -78,7 +101,7 @@ class Edge:
     source: str
     target: str
     kind: Literal["path", "<", "<<", "=", "!="]
-    path: Path | Step | None = None
+    path: Route | None = None
     fields: tuple[str, str] = ("", "")
 
 
@@ -100,19 +123,29 @@ class Clause:
         inner = [name for clause in self.clauses for name in clause.names()]
         return list(dict.fromkeys([*(node.name for node in self.nodes), *inner]))
 
+    def walk(self) -> Iterator[Clause]:
+        """This clause and those within it, however deep."""
+        yield self
+        for clause in self.clauses:
+            yield from clause.walk()
+
     def tests(self) -> Iterator[Test]:
         """Every test, however deep."""
-        for node in self.nodes:
-            yield from node.tests
-        for clause in self.clauses:
-            yield from clause.tests()
+        return (test for clause in self.walk() for node in clause.nodes for test in node.tests)
 
 
 Pattern = tuple[Clause, ...]
 
 
-def reverse(path: Path | Step) -> Path | Step:
+class SubPattern(NamedTuple):
+    """A named pattern that others call, with the names that a call gives words for."""
+
+    parameters: tuple[str, ...]
+    pattern: Pattern
+
+
+def reverse(path: Route) -> Route:
     """The same path, walked from its end."""
-    if isinstance(path, Step):
-        return Step(path.relations, not path.up)
+    if not isinstance(path, Path):
+        return replace(path, up=not path.up)
     return Path(path.kind, tuple(reverse(part) for part in reversed(path.parts)))

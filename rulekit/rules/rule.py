@@ -4,18 +4,26 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rulekit.graph import ComparisonType, Direction, MarkName, Polarity
+from rulekit.graph import ComparisonType, Description, Direction, MarkName, Polarity
+from rulekit.graph.findings import UNDESCRIBED
 from rulekit.rules.patterns import Pattern, Place, Test
 
 
 @dataclass(frozen=True)
 class Action:
-    """What happens to the finding with these heads. A role that is left out stands for any."""
+    """What happens to the finding with these heads. A role that is left out stands for any.
+
+    ``fallbacks`` name the aspect where ``aspect`` is unbound, and ``parts`` the opinion's other
+    words.
+    """
 
     kind: Literal["emit", "veto", "set"]
     aspect: str | None
     opinion: str | None
     polarity: Polarity | None
+    says: Description = UNDESCRIBED
+    fallbacks: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,11 +48,15 @@ class Compare:
 
 
 class Expected(NamedTuple):
-    """A finding that a test wants: head words or whole phrases, and perhaps a polarity."""
+    """A finding that a test wants: head words or whole phrases, and perhaps a polarity.
+
+    It must also have whatever the test ``says`` of it.
+    """
 
     aspect: str | None
     opinion: str | None
     polarity: str | None = None
+    says: Description = UNDESCRIBED
 
 
 @dataclass(frozen=True)
@@ -90,6 +102,10 @@ class Rule:
     def tests(self) -> Iterator[Test]:
         """Every test on a word in the pattern."""
         return (test for clause in self.pattern for test in clause.tests())
+
+    def lexicons(self) -> set[str]:
+        """The lexicons that the pattern reads."""
+        return {t.values[0] for t in self.tests() if t.kind in ("lexicon", "listed", "phrase")}
 
     def layers(self) -> set[str]:
         """The layers that the pattern reads."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, MARKS, POLARITIES, ROLES
+from rulekit.graph import COMPARISON_TYPES, DIRECTIONS, KINDS, MARKS, POLARITIES, ROLES
 
 
 def _object(required: list[str], **properties: Any) -> dict[str, Any]:
@@ -20,7 +20,16 @@ def rule_schema() -> dict[str, Any]:
     polarity = {"enum": list(POLARITIES)}
     either = {"anyOf": [{"required": [role]} for role in roles]}
     word = {"type": ["string", "number", "boolean", "null"]}
-    finding = {"type": "array", "items": [word, word, polarity], "minItems": 2, "maxItems": 3}
+    describing = {
+        "kind": {"enum": list(KINDS)},
+        "topic": _text("Such as battery or delivery."),
+        "other": {"type": "boolean", "description": "Whether it is about a rival."},
+        "fields": {"type": "object", "additionalProperties": word},
+    }
+    says = _object([], **describing)
+    cells = [word, word, {"anyOf": [polarity, says]}, says]
+    finding = {"type": "array", "items": cells, "minItems": 2, "maxItems": 4}
+    several = {"type": ["string", "array"], "description": "Its head word, or [head, other words]."}
     comparison = dict.fromkeys(("comparing_word", *ROLES), word) | {
         "type": {"enum": list(COMPARISON_TYPES)},
         "direction": {"enum": list(DIRECTIONS)},
@@ -44,13 +53,18 @@ def rule_schema() -> dict[str, Any]:
         id=_text("A rule with a bundled rule's id replaces it."),
         doc=_text("What the rule is for."),
         match=_text("The pattern, one clause a line."),
-        emit=_object([], **roles, polarity=polarity) | either,
+        emit=_object([], **roles | {"opinion": several}, polarity=polarity, **describing) | either,
         veto=_object([], **roles, comparing_word=word) | {"minProperties": 1},
         compare=_object(["comparing_word"], **comparison),
-        set=_object(["polarity"], **roles, polarity=polarity) | either,
+        set=_object([], **roles, polarity=polarity, **describing) | either,
         mark=mark,
         learn={"type": "object", "additionalProperties": _text("The word to add to this lexicon.")},
         tests={"type": "array", "items": test},
     )
-    top = _object(["rules"], rules={"type": "array", "items": rule}, format={"const": 1})
+    patterns = {
+        "type": "object",
+        "additionalProperties": _text("The clauses that a call stands for."),
+    }
+    rules = {"type": "array", "items": rule}
+    top = _object(["rules"], rules=rules, patterns=patterns, format={"const": 1})
     return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "rulekit rules"} | top

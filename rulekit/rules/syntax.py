@@ -1,6 +1,7 @@
 """Parsing a rule's ``match``, and checking its names against Universal Dependencies."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import count
@@ -15,21 +16,31 @@ from rulekit.errors import unknown
 from rulekit.graph.tags import FEATURES, OLD_NAMES, RELATIONS, UPOS
 from rulekit.lexicon.names import current_name
 from rulekit.rules.patterns import (
+    JUMPS,
     Clause,
     Edge,
+    Jump,
     Node,
     Path,
     Pattern,
     Place,
+    Route,
     RuleError,
     Step,
+    SubPattern,
     Test,
     reverse,
 )
 
+Locate = Callable[[int, int], Place]
+"""Maps a line and column of a pattern's text to a place in its file."""
+
 FIELDS = ("form", "lemma", "upos", "xpos", "deprel")
 LONGEST_PATTERN = 4000
 _DEEPEST = 20
+_MOST_CLAUSES = 500
+_CLOSERS = {"[": "]", "{": "}", "(": ")"}
+_BRACKETS = regex.compile(r'#[^\n]*|"[^"\n]*"|(?<==\s*)/(?:\\.|[^/\\\n])+/|[][{}()"\n]')
 
 _EXPECTED = {
     "_NL": "the end of the line",
@@ -56,24 +67,51 @@ def _tree(text: str) -> Tree[Token]:
     return _parser().parse(text)
 
 
-def parse_pattern(text: str, locate: Callable[[int, int], Place] | None = None) -> Pattern:
-    """Parse a pattern. ``locate`` maps a line and column of the text to a place in its file."""
+def parse_pattern(
+    text: str, locate: Locate | None = None, shared: Mapping[str, SubPattern] | None = None
+) -> Pattern:
+    """Parse a pattern, which may call the ``shared`` ones."""
     locate = locate or (lambda line, column: Place("pattern", line, column))
+    pattern = parse_clauses(text, locate, shared or {})
+    if not any(clause.kind == "match" for clause in pattern):
+        raise RuleError(locate(1, 1), "a pattern needs a clause outside 'without' and 'optional'")
+    return pattern
+
+
+def parse_clauses(text: str, locate: Locate, shared: Mapping[str, SubPattern]) -> Pattern:
+    """As ``parse_pattern``, for clauses that need not stand alone."""
     if len(text) > LONGEST_PATTERN:
         raise RuleError(locate(1, 1), f"a pattern has at most {LONGEST_PATTERN} characters")
     try:
         tree = _tree(text)
         if _depth(text) > _DEEPEST:
             raise RuleError(locate(1, 1), f"brackets nest at most {_DEEPEST} deep")
-        pattern: Pattern = _Builder(text, locate).transform(tree)
+        pattern: Pattern = _Builder(text, locate, shared).transform(tree)
     except UnexpectedInput as error:
-        place = locate(max(error.line, 1), max(error.column, 1))
-        raise RuleError(place, _surprise(error, text)) from None
+        place, reason = locate(max(error.line, 1), max(error.column, 1)), _surprise(error, text)
+        if (at := _left_open(text)) is not None:
+            place = locate(text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
+            reason = f"this {text[at]} is never closed: add {_CLOSERS.get(text[at], text[at])}"
+        raise RuleError(place, reason) from None
     except VisitError as error:
         raise error.orig_exc from None
-    if not any(clause.kind == "match" for clause in pattern):
-        raise RuleError(locate(1, 1), "a pattern needs a clause outside 'without' and 'optional'")
     return pattern
+
+
+def _left_open(text: str) -> int | None:
+    """Where a quote or bracket is opened and not closed. Only a brace may span lines."""
+    opened: list[int] = []
+    for found in _BRACKETS.finditer(text):
+        mark, inner = found[0], text[opened[-1]] if opened else ""
+        if mark == '"':
+            return found.start()
+        if mark == _CLOSERS.get(inner):
+            opened.pop()
+        elif inner in ("[", "(") and mark in ("\n", "{", "}", "]"):
+            break
+        elif mark in _CLOSERS:
+            opened.append(found.start())
+    return opened[-1] if opened else None
 
 
 def _depth(text: str) -> int:
@@ -100,9 +138,10 @@ def _surprise(error: UnexpectedInput, text: str) -> str:
 
 @v_args(meta=True)
 class _Builder(Transformer[Token, Pattern]):
-    def __init__(self, text: str, locate: Callable[[int, int], Place]) -> None:
+    def __init__(self, text: str, locate: Locate, shared: Mapping[str, SubPattern]) -> None:
         super().__init__()
-        self._text, self._locate = text, locate
+        self._text, self._locate, self._shared = text, locate, shared
+        self._called = 0
         self._unnamed: Iterator[int] = count(1)
 
     def _place(self, item: Token | Meta) -> Place:
@@ -126,12 +165,45 @@ class _Builder(Transformer[Token, Pattern]):
         place, text = self._place(meta), self._source(meta)
         return Test(kind, str(subject), tuple(map(str, values)), negated, place, text)
 
-    def start(self, _: Meta, clauses: list[Clause]) -> Pattern:
-        return tuple(clauses)
+    def start(self, _: Meta, clauses: list[Clause | Pattern]) -> Pattern:
+        return tuple(c for item in clauses for c in (item if isinstance(item, tuple) else [item]))
 
     def group(self, meta: Meta, items: list[Any]) -> Clause:
-        kind, *clauses = items
-        return Clause(kind.value, self._source(meta), self._place(meta), clauses=tuple(clauses))
+        clauses = self.start(meta, items[1:])
+        return Clause(items[0].value, self._source(meta), self._place(meta), clauses=clauses)
+
+    def call(self, meta: Meta, items: list[Token]) -> Pattern:
+        """The sub-pattern's clauses with the caller's names. Its other words become unnamed."""
+        name, given = items[0][:-1], list(map(str, items[1:]))
+        if name not in self._shared:
+            advice = ". Define it under 'patterns:' in this file, before any pattern that calls it"
+            raise RuleError(self._place(meta), unknown("pattern", name, self._shared) + advice)
+        parameters, pattern = self._shared[name]
+        if len(given) != len(parameters):
+            wanted = f"{len(parameters)} name(s), as in {name}({', '.join(parameters)})"
+            raise RuleError(self._place(meta), f"'{name}' takes {wanted}")
+        names = dict(zip(parameters, given, strict=True))
+
+        def local(old: str) -> str:
+            return names.setdefault(old, f"_{next(self._unnamed)}")
+
+        def renamed(clause: Clause) -> Clause:
+            self._called += 1
+            if self._called > _MOST_CLAUSES:
+                reason = f"the calls of a pattern add at most {_MOST_CLAUSES} clauses"
+                raise RuleError(self._place(meta), reason)
+            return Clause(
+                clause.kind,
+                f"{self._source(meta)}: {clause.text}",
+                self._place(meta),
+                tuple(replace(node, name=local(node.name)) for node in clause.nodes),
+                tuple(
+                    replace(e, source=local(e.source), target=local(e.target)) for e in clause.edges
+                ),
+                tuple(map(renamed, clause.clauses)),
+            )
+
+        return tuple(map(renamed, pattern))
 
     def chain(self, meta: Meta, items: list[Any]) -> Clause:
         nodes = tuple(items[::2])
@@ -181,6 +253,14 @@ class _Builder(Transformer[Token, Pattern]):
         names = [current_name(name.casefold())]
         return self._test(meta, listed or "lexicon", items[0], names, bool(items[1]))
 
+    def within(self, meta: Meta, items: list[Token]) -> Test:
+        name = current_name(items[1][1:].partition(".")[0].casefold())
+        return self._test(meta, "phrase", "lemma", [name], bool(items[0]))
+
+    def has(self, meta: Meta, items: list[Token]) -> Test:
+        self._check("feature", items[1], items[1].partition("[")[0], FEATURES)
+        return self._test(meta, "equals", items[1], [""], not items[0])
+
     def score(self, meta: Meta, items: list[Token]) -> Test:
         return self._test(meta, "score", items[0], list(items[1:]), False)
 
@@ -190,30 +270,35 @@ class _Builder(Transformer[Token, Pattern]):
     def predicate(self, meta: Meta, items: list[Token]) -> Test:
         return self._test(meta, "predicate", items[1], [], bool(items[0]))
 
-    def down(self, _: Meta, items: list[Path | Step]) -> tuple[str, Path | Step]:
+    def down(self, _: Meta, items: list[Route]) -> tuple[str, Route]:
         return "path", items[0] if items else Step(frozenset(), False)
 
-    def up(self, _: Meta, items: list[Path | Step]) -> tuple[str, Path | Step]:
+    def up(self, _: Meta, items: list[Route]) -> tuple[str, Route]:
         return "path", reverse(items[0])
 
     def order(self, _: Meta, items: list[Token]) -> tuple[str]:
         return (str(items[0]),)
 
-    def row(self, _: Meta, parts: list[Path | Step]) -> Path | Step:
+    def row(self, _: Meta, parts: list[Route]) -> Route:
         return parts[0] if len(parts) == 1 else Path("row", tuple(parts))
 
     def repeat(self, _: Meta, items: list[Any]) -> Any:
         return Path(items[1].value, (items[0],)) if len(items) > 1 else items[0]
 
-    def choice(self, _: Meta, parts: list[Path | Step]) -> Path | Step:
-        steps = [part for part in parts if isinstance(part, Step) and part.relations]
+    def choice(self, _: Meta, parts: list[Route]) -> Route:
+        steps = [p for p in parts if isinstance(p, Step) and p.relations and not p.excluded]
         if len(steps) == len(parts) and len({step.up for step in steps}) == 1:
             return Step(frozenset().union(*(step.relations for step in steps)), steps[0].up)
         return parts[0] if len(parts) == 1 else Path("choice", tuple(parts))
 
-    def step(self, _: Meta, items: list[Token]) -> Step:
+    def step(self, _: Meta, items: list[Token]) -> Step | Jump:
         up, relation = items
+        if relation in JUMPS:
+            return Jump(str(relation), bool(up))
         if relation == "any":
             return Step(frozenset(), bool(up))
-        self._check("relation", relation, relation.partition(":")[0], RELATIONS)
-        return Step(frozenset({str(relation)}), bool(up))
+        names = [name.strip() for name in relation.removeprefix("^").split("|")]
+        for name in names:
+            known = RELATIONS if relation[0] == "^" else {*RELATIONS, *JUMPS}
+            self._check("relation", relation, name.partition(":")[0], known)
+        return Step(frozenset(names), bool(up), relation[0] == "^")

@@ -116,7 +116,10 @@ def score(gold: Paths, *, workers: int | None = None, **settings: Any) -> list[R
                 continue
             names = {item.name for item in link.evidence if item.source == "rule"}
             labels = [
-                label for label in review.labels if is_right(said, label, review.has_opinions)
+                label
+                for label in review.labels
+                if is_right(said, label, review.has_opinions)
+                if label.polarity in (None, said.polarity)
             ]
             found.update(names)
             right.update(names if labels else ())

@@ -162,7 +162,7 @@ def _fate(graph: Graph, match: Match) -> str:
         return " and ".join(
             [*(action.kind for action in rule.actions), *["learn"] * bool(rule.learn)]
         )
-    heads = match.word(emit.aspect), match.word(emit.opinion)
+    heads = match.aspect(emit), match.word(emit.opinion)
 
     def shared(finding: Finding) -> int:
         ends = zip(heads, (finding.aspect, finding.opinion), strict=True)

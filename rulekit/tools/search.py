@@ -11,12 +11,13 @@ from rulekit.engine.view import View
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.graph import Span
+from rulekit.messages import warn
 from rulekit.parses.cache import Parses
 from rulekit.parses.corpus import Corpus, open_corpus
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.order import plan
 from rulekit.plugin.parts import SYNTAX, WORDS, Context
-from rulekit.plugin.rule_selection import check_clause
+from rulekit.rules.doubts import doubts
 from rulekit.rules.patterns import Pattern, RuleError
 from rulekit.rules.syntax import parse_pattern
 
@@ -49,6 +50,17 @@ class Concordance:
     counts: Counter[tuple[str, ...]]
 
 
+class _CorpusView(View):
+    """Reviews lie end to end, so the sentence before may belong to another."""
+
+    graph: Corpus
+
+    def sentence_before(self, word: int) -> range:
+        before = super().sentence_before(word)
+        same = before and self.graph.review_id(before[0]) == self.graph.review_id(word)
+        return before if same else range(0)
+
+
 class Searcher:
     """Matches patterns against one corpus, keeping its indexes between them."""
 
@@ -65,7 +77,7 @@ class Searcher:
             check_clause(clause, context)
         if self._view is None or self._view.lexicons is not context.lexicons:
             corpus.spans.clear()
-            self._view = View(corpus, context.lexicons)
+            self._view = _CorpusView(corpus, context.lexicons)
         self._provide(pattern, context)
         matcher = Matcher(pattern, context.predicates)
         for name in count:
@@ -98,7 +110,8 @@ class Searcher:
 
     def _hit(self, names: list[str], row: tuple[int, ...]) -> Hit:
         corpus = self.corpus
-        sentence = corpus.sentence_of[row[0]]
+        bound = [corpus.sentence_of[word] for word in row if word != UNBOUND]
+        sentence = range(min(s.start for s in bound), max(s.stop for s in bound))
         first = corpus.start[sentence.start]
         words = {
             name: (corpus.start[word] - first, corpus.end[word] - first)
@@ -134,5 +147,7 @@ def search(
         parsed = rules[pattern].pattern
     for clause in parsed:  # before a corpus is parsed for nothing
         check_clause(clause, context)
+    for doubt in doubts(parsed, context.settings.lang):
+        warn(f"{doubt}.")
     corpus = open_corpus(Inputs(inputs, options, context.plugins), Parses(context), workers)
     return Searcher(corpus).search(parsed, context, count, limit)

@@ -9,32 +9,42 @@ from typing import Any
 from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.inputs import Paths, as_paths
-from rulekit.graph import ROLES, Evidence, Graph, Link, Relation, Span, fold
+from rulekit.graph import ROLES, Description, Evidence, Graph, Link, Relation, Span, fold
 from rulekit.graph.conllu import graph_from_conllu
 from rulekit.graph.drawing import draw
+from rulekit.messages import silenced
 from rulekit.opinions.layers import COMPARISONS, OPINIONS
 from rulekit.opinions.selection import findings, standing
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
 from rulekit.plugin.parts import Context
-from rulekit.plugin.rule_selection import joined, read_packs
+from rulekit.plugin.rule_selection import joined, read_packs, replacements
 from rulekit.records import Review
-from rulekit.rules.files import WORD
+from rulekit.rules.doubts import doubts
+from rulekit.rules.files import WORD, read_rules
 from rulekit.rules.patterns import RuleError
 from rulekit.rules.rule import Example, Expected, Rule
 
 
 @dataclass(frozen=True)
 class Check:
-    """Rules that load. ``skipped`` pairs each rule that would not run with the layer it lacks."""
+    """Rules that load. ``skipped`` pairs each rule that would not run with the layer it lacks.
+
+    ``doubts`` has a line for each part of a pattern that can never match, and ``replacing`` one for
+    each file that replaces bundled rules.
+    """
 
     rules: list[Rule]
     skipped: list[tuple[Rule, str]]
+    doubts: list[str]
+    replacing: list[str]
 
     def __str__(self) -> str:
         lines = [f"{r.place}: '{r.id}' is skipped in this run: {why}" for r, why in self.skipped]
         tests = sum(len(rule.examples) for rule in self.rules)
-        return "\n".join([*lines, f"{len(self.rules)} rule(s) with {tests} test(s): no errors."])
+        verdict = f"{len(self.doubts)} warning(s)" if self.doubts else "no errors"
+        summary = f"{len(self.rules)} rule(s) with {tests} test(s): {verdict}."
+        return "\n".join([*self.doubts, *self.replacing, *lines, summary])
 
 
 def pack_context(paths: Paths, settings: dict[str, Any]) -> Context:
@@ -45,10 +55,39 @@ def pack_context(paths: Paths, settings: dict[str, Any]) -> Context:
 def check(paths: Paths, **settings: Any) -> Check:
     """Load the rules in files and folders. A fault raises ``RuleError`` with its position."""
     context = pack_context(paths, settings)
-    rules = [rule for rule in context.rules if rule.own]
+    with silenced():
+        rules = [rule for rule in context.rules if rule.own]
     layers = {layer for stage in context.stages for layer in stage.provides}
     absent = [(rule, layer) for rule in rules for layer in sorted(rule.layers() - layers)]
-    return Check(rules, [(rule, unknown("layer", layer, layers)) for rule, layer in absent])
+    return Check(
+        rules,
+        [(rule, unknown("layer", layer, layers)) for rule, layer in absent],
+        [doubt for rule in rules for doubt in doubts(rule.pattern, context.settings.lang)],
+        replacements(read_packs(context), rules),
+    )
+
+
+def list_rules(**settings: Any) -> list[tuple[Rule, str]]:
+    """Every bundled rule and every rule of the user's, each with what a run does with it."""
+    context = make_context(**settings)
+    with silenced():
+        in_force = {rule.id: rule for rule in context.rules}
+    paths = dict.fromkeys((*context.settings.only_rules, *context.settings.rules))
+    own = [rule for path in paths for rule in read_rules(path)]
+    packs = read_packs(context)
+    ids, taken = {r.id for r in own}, {name for r in packs for name in (r.id, r.family)}
+    layers = {layer for stage in context.stages for layer in stage.provides}
+
+    def state(rule: Rule) -> str:
+        if not rule.own and rule.is_named(ids):
+            return "replaced"
+        if rule.id not in in_force:
+            return "disabled"
+        if rule.layers() - layers or (context.settings.preset == "learned" and not rule.mark):
+            return "skipped"
+        return "bundled" if not rule.own else "replacing" if rule.id in taken else "yours"
+
+    return [(rule, state(rule)) for rule in (*packs, *own)]
 
 
 @dataclass(frozen=True)
@@ -114,7 +153,8 @@ class Outcome:
 
     def _is_finding(self, wanted: Expected, link: Link) -> bool:
         same = self._names(wanted.aspect, link.aspect) and self._names(wanted.opinion, link.opinion)
-        return same and wanted.polarity in (None, link.polarity)
+        stated = _stated(wanted.says).items() <= _stated(link).items()
+        return same and stated and wanted.polarity in (None, link.polarity)
 
     def _is_comparison(self, wanted: Mapping[str, str | None], relation: Relation) -> bool:
         spans = dict(zip((WORD, *ROLES), (relation.word, *relation.roles()), strict=True))
@@ -125,7 +165,11 @@ class Outcome:
 
     def __str__(self) -> str:
         graph = self.graph
-        expected, got = show_findings(self.example.expect), _show_links(graph, self.found)
+        described = any(_stated(wanted.says) for wanted in self.example.expect)
+        expected, got = (
+            show_findings(self.example.expect),
+            _show_links(graph, self.found, described),
+        )
         if self.example.compares is not None:
             expected = show_comparisons(self.example.compares)
             got = show_comparisons(as_stated(graph, relation) for relation in self.compared)
@@ -140,9 +184,18 @@ def _shared_ends(one: Link, other: Link) -> int:
     return sum(bool(ours and theirs and ours.overlaps(theirs)) for ours, theirs in ends)
 
 
-def _show_links(graph: Graph, links: Iterable[Link]) -> str:
+def _stated(said: Description | Link) -> dict[str, object]:
+    given = {"kind": said.kind, "topic": said.topic, "other": said.other, **dict(said.extra)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _show_links(graph: Graph, links: Iterable[Link], described: bool = False) -> str:
     return show_findings(
-        (*(span and graph.text_of(span) for span in (link.aspect, link.opinion)), link.polarity)
+        (
+            *(span and graph.text_of(span) for span in (link.aspect, link.opinion)),
+            link.polarity,
+            *[link] * described,
+        )
         for link in links
     )
 
@@ -160,8 +213,16 @@ def show_comparisons(comparisons: Iterable[Mapping[str, str | None]]) -> str:
 
 def show_findings(findings: Any) -> str:
     """Findings as a test states them."""
-    rows = ([a or "null", o or "null", *filter(None, [p])] for a, o, p in findings)
+    rows = (
+        [a or "null", o or "null", *filter(None, [p, *map(_show_stated, more)])]
+        for a, o, p, *more in findings
+    )
     return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
+
+
+def _show_stated(said: Description | Link) -> str:
+    cells = (f"{k}: {str(v).lower() if k == 'other' else v}" for k, v in _stated(said).items())
+    return f"{{{text}}}" if (text := ", ".join(cells)) else ""
 
 
 def _covers(expected: Sequence[Any], found: Sequence[Any], fit: Callable[[Any, Any], bool]) -> bool:

@@ -72,6 +72,17 @@ rules:
       - text: I found the manual confusing.
         expect: [[manual, confusing, negative]]
 
+  - id: idiom
+    doc: An idiom is said of its subject, although it has an object of its own.
+    match: |
+      O [lemma in @opinions.listed, upos=VERB] -[obj]-> [in @opinions]
+      O -[<conj? nsubj]-> A [upos=NOUN|PROPN]
+      without { O -[nsubj]-> B }
+    emit: {aspect: A, opinion: O}
+    tests:
+      - text: The sponge does the trick.
+        expect: [[sponge, does the trick, positive]]
+
   - id: magnitude
     doc: A word for much or little, said of something of which more is better or worse.
     match: |

@@ -20,7 +20,17 @@ def rule(match="A [upos=NOUN]", rest="emit: {aspect: A}"):
         (rule("A [lema=x]"), ":4:10: unknown field or feature 'lema': use 'lemma'"),
         (rule("A [lemma in @opinons]"), ":4:10: unknown lexicon 'opinons': use 'opinions'"),
         (rule("A [frist()]"), "unknown predicate 'frist': use 'first'"),
-        (rule("A [upos=NOUN"), ":4:19: expected .*']'"),
+        (rule("A [upos=NOUN"), r":4:9: this \[ is never closed"),
+        (rule("A\nwithout { A -> B\nA [upos=X]"), ":5:15: this { is never closed"),
+        (rule('A [form="x]\nA -> B'), ':4:15: this " is never closed'),
+        (rule(rest="emit: {aspect: A\n    doc: x\n    tests: []"), ":5:11: .* is not closed"),
+        (rule(rest='doc: "open\n    emit: {aspect: A}'), ":5:10: .* is not closed"),
+        (rule("subject(A)"), ":4:7: unknown pattern 'subject'"),
+        ("patterns:\n  p(A, B): A -> B\n" + rule("p(A)"), "'p' takes 2 name"),
+        ("patterns:\n  p(A): p(A)\n" + rule("p(A)"), "unknown pattern 'p'"),
+        (rule(rest="emit: {aspect: A, kind: evnt}"), "use 'event'"),
+        (rule(rest="emit: {aspect: A, fields: {topic: x}}"), "has a field 'topic' already"),
+        (rule(rest="set: {aspect: A}"), "needs something to set"),
         (rule("A [form=/(/]"), "bad regular expression"),
         (rule(rest="emitt: {aspect: A}"), ":5:5: unknown key 'emitt': use 'emit'"),
         (rule(rest="emit: {aspect: B}"), ":5:20: unknown name 'B'"),
@@ -44,7 +54,7 @@ def test_a_rule_file_is_data(write, tmp_path):
     source = rule(rest="emit: {aspect: A}\n    tests: [{text: no, expect: [[no, on]]}]")
     source += f"    doc: !!python/name:os.mkdir {made}\n"
     (loaded,) = check(write("mine.yaml", source)).rules
-    assert (loaded.examples[0].text, loaded.examples[0].expect) == ("no", (("no", "on", None),))
+    assert (loaded.examples[0].text, loaded.examples[0].expect[0][:2]) == ("no", ("no", "on"))
     assert loaded.doc == str(made)
     assert not made.exists()
 

@@ -70,7 +70,8 @@ class Negation:
             if graph.upos[at] not in (*_SKIPPED, "AUX") and not self._has("intensifiers", at):
                 break
             at -= 1
-        found = [s for s in words.values() if s.head not in span and not self._adds(s)]
+        own = span.own_words()
+        found = [s for s in words.values() if s.head not in own and not self._adds(s)]
         # "Neither fast nor cheap" and "don't need no help" each deny once.
         chorus = any(graph.upos[s.head] in ("CCONJ", "DET") for s in found)
         return found[:1] if chorus and all(self._has("negators", s.head) for s in found) else found
@@ -112,14 +113,15 @@ class Negation:
                 elif relation in ("advmod", "nsubj", "aux"):
                     inner = graph.dependents(child, "advmod", "det", "cc:preconj")
                     yield from filter(self._is_negator, inner)
-        if self._has("negators", word) and graph.upos[word] == "PRON":
+        if graph.upos[word] == "PRON" and self._is_negator(word):
             yield word  # "nothing special"
 
     def _is_negator(self, word: int) -> bool:
         graph = self._graph
         if graph.upos[word] == "INTJ":
             return False
-        return self._has("negators", word) or "Polarity=Neg" in graph.feats[word]
+        feats = graph.feats[word]
+        return self._has("negators", word) or "Polarity=Neg" in feats or "PronType=Neg" in feats
 
     def _adds(self, negator: Span) -> bool:
         """As in "not only fast" and "nothing but trouble"."""

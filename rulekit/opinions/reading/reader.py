@@ -80,7 +80,11 @@ class Reader:
         if removal and link.opinion and not link.binding:
             return Reading("struck", link.opinion, (removal.evidence,), Authority.USER_ENTRY)
         prior, authority = self._prior(link, stated)
-        word, listed = self._bearer(span)
+        if stated and prior and link.kind == "request":
+            # "Please don't" and "I hope you add" ask as much as "add" does.
+            score = score_of(prior.valence)
+            return Reading("read", link.opinion, prior.evidence, authority, stated, score)
+        word, listed = (span.head, span) if stated and link.opinion else self._bearer(span)
         # A scorer's span may hold the negator already, so it is sought from the word itself.
         negators = self._negation.negators(listed)
         marks = self._marks_on(word, listed, link.aspect) if link.opinion else {}
