@@ -13,6 +13,7 @@ from rulekit.disk.text import HEAD, STDIN, encoding_of, open_bytes, open_text
 from rulekit.errors import RulekitError
 from rulekit.files.formats import ReadOptions
 from rulekit.files.tables import table_in, tables
+from rulekit.files.workbooks import visible_sheets
 from rulekit.messages import silenced
 
 _SIGNATURES = {b"PK\3\4": ".xlsx", b"PAR1": ".parquet"}
@@ -21,8 +22,7 @@ _OWN_HEADERS = (
     {"aspect", "opinion", "aspect start", "opinion start"},
     {"term", "chain", "learned"},
     {"group", "term", "count"},
-    {"section", "opinions"},
-    {"aspect", "opinions", "positive", "negative"},
+    {"section", "count", "opinions"},
 )
 
 
@@ -87,6 +87,10 @@ def is_own_output(file: Path, *, parses: bool = True) -> bool:
             from rulekit.files.readers import parquet_rows
 
             return _is_own_header(list(next(parquet_rows(file), ())))
+        if suffix == ".xlsx":
+            with visible_sheets(file) as sheets:
+                if sheets and sheets[0][0] == "overview":  # the first sheet of a summary
+                    return [row.cells for row in islice(sheets[0][1], 1)] == [["total", "count"]]
         if suffix in (".csv", ".tsv", ".xlsx"):
             return any(_is_own_header(table.names) for table in tables(file, None))
         with open_text(file) as stream:
@@ -94,7 +98,7 @@ def is_own_output(file: Path, *, parses: bool = True) -> bool:
         if suffix == ".conllu":
             return "\n# opinions = " in start or (parses and "\n# review = " in start)
         if suffix == ".json":
-            return start.startswith('{\n "') and '"opinions": ' in start and '"aspect": ' in start
+            return start.startswith('{\n "overview": [\n  {\n   "total":')
         if suffix in (".jsonl", ".ndjson"):
             record = json.loads(start)
             return isinstance(record, dict) and {"opinions", "comparisons", "fields"} <= set(record)

@@ -128,6 +128,8 @@ def test_a_folders_own_results_are_no_input(results, write, tmp_path):
     write("in.csv", SIDES)
     for suffix in FORMATS:
         saved(results[:3], tmp_path / f"out.{suffix}")
+    for suffix in ("csv", "xlsx", "json"):
+        rulekit.report(tmp_path / "out.jsonl", tmp_path / f"summary.{suffix}")
     shutil.copytree(OLD, tmp_path / "old")
     for source in (tmp_path, tmp_path / "*.csv"):
         assert [review.id for review in read_reviews(source)] == ["1", "2", "3", "4"]
