@@ -17,6 +17,7 @@ from rulekit.parses.corpus import Corpus, open_corpus
 from rulekit.pipeline.loading import make_context
 from rulekit.pipeline.order import plan
 from rulekit.plugin.parts import SYNTAX, WORDS, Context
+from rulekit.plugin.rule_selection import check_clause
 from rulekit.rules.doubts import doubts
 from rulekit.rules.patterns import Pattern, RuleError
 from rulekit.rules.syntax import parse_pattern
