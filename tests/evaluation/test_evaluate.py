@@ -38,3 +38,19 @@ def test_a_gold_aspect_inside_a_word_stays_in_the_denominator(write):
 def test_calibration_error():
     assert calibration_error([(0.75, True)] * 3 + [(0.75, False)]) == 0
     assert calibration_error([(0.9, False), (0.2, False)]) == pytest.approx(0.55)
+
+
+def test_labels_with_kinds_and_topics_are_scored_as_findings(write):
+    labels = write(
+        "labels.csv",
+        "text,aspect,opinion,polarity,kind,topic\n"
+        "The strap is sturdy.,strap,sturdy,positive,judgement,own topic\n"
+        "The lid is very flimsy.,,very flimsy,negative,event,own topic\n"
+        "The cord is awful.,cord,awful,positive,judgement,own topic\n"
+        "It came on Monday.,,on Monday,negative,event,own topic\n",
+    )
+    scores = rulekit.evaluate(labels, preset="rules").to_dict()
+    assert (scores["findings"]["found"], scores["findings"]["gold"]) == (3, 4)
+    names = ["findings", *(f"findings, with {part}" for part in ("aspect", "kind", "topic"))]
+    assert [scores[name]["right"] for name in names] == [2, 1, 1, 0]
+    assert [scores["complaints"][count] for count in ("right", "found", "gold")] == [1, 2, 2]
