@@ -18,7 +18,12 @@ def distinct(graph: Graph, confident: list[Finding], doubtful: list[Finding]) ->
     named = [f for f in confident if not f.opinion and paired.isdisjoint(words(f.aspect))]
     # A doubtful pair is worth more than its halves, unless a scorer chose to leave them apart.
     aspects = _words(f.aspect for f in named)
-    lone = {w: f for f in said if not (f.aspect or f.topic) for w in words(f.opinion)}
+    lone = {
+        w: f
+        for f in said
+        if not (f.aspect or (f.topic and _is_scored(f)))
+        for w in words(f.opinion)
+    }
     for finding in sorted(doubtful, key=lambda finding: -finding.confidence) if lone else ():
         aspect, opinion = finding.heads()
         if aspect in aspects and lone.get(opinion) in said and finding.confidence >= _HALVES:
@@ -42,9 +47,12 @@ def without_repeats(graph: Graph, findings: Iterable[Finding]) -> list[Finding]:
 
 def _precedence(finding: Finding) -> tuple[bool, bool, bool, float]:
     """The user's pairs go first, then pairs before lone opinions, then scorers before rules."""
-    scored = any(item.source == "model" for item in finding.evidence)
     own = bool(finding.aspect) and finding.authority > Authority.BUNDLED
-    return not own, not finding.aspect, not scored, -finding.confidence
+    return not own, not finding.aspect, not _is_scored(finding), -finding.confidence
+
+
+def _is_scored(finding: Finding) -> bool:
+    return any(item.source == "model" for item in finding.evidence)
 
 
 def _reach(graph: Graph, finding: Finding) -> list[int]:

@@ -5,13 +5,12 @@ from dataclasses import replace
 from fnmatch import filter as matching
 from functools import cached_property
 
-from rulekit.graph import Authority, Claim, Evidence, Finding, Graph, Kind, Link, Status, Verdict
+from rulekit.graph import Authority, Claim, Evidence, Finding, Graph, Link, Status, Verdict
 from rulekit.opinions import layers as names
 from rulekit.opinions.contractions import uncut
 from rulekit.opinions.duplicates import distinct
 from rulekit.opinions.features import RULES, sources, trust_features, with_rivals
 from rulekit.opinions.gathering import source_of, words
-from rulekit.opinions.reading.reader import WISHES
 from rulekit.opinions.weights import Weights, chance
 from rulekit.plugin.parts import Context, Stage
 
@@ -132,7 +131,7 @@ def finding_of(
     status: Status = "reported",
     cause: tuple[Evidence, ...] = (),
 ) -> Finding:
-    """The verdict with the spans, kind and topic that its candidates give it."""
+    """The verdict with the spans that its candidates give it."""
     claim, reading = verdict.claim, verdict.reading
     links = claim.links()
     opinion = claim.opinion
@@ -149,33 +148,14 @@ def finding_of(
         confidence,
         binding=links[0].binding,
         by_entry=links[0].by_entry,
-        kind=_kind(verdict, links),
-        topic=next((link.topic for link in links if link.topic), None),
-        other=_is_of_rival(claim),
-        extra=tuple(dict(item for link in reversed(links) for item in link.extra).items()),
+        kind=verdict.says.kind or "judgement",
+        topic=verdict.says.topic,
+        other=bool(verdict.says.other),
+        extra=verdict.says.extra,
         basis=verdict.basis,
         status=status,
         cause=cause,
     )
-
-
-def _kind(verdict: Verdict, links: list[Link]) -> Kind:
-    for link in links:
-        if link.kind:
-            return link.kind
-    if not verdict.claim.opinion:
-        return "mention"
-    marks = verdict.reading.marks if verdict.reading else ()
-    return "request" if any(mark.name in WISHES for mark in marks) else "judgement"
-
-
-def _is_of_rival(claim: Claim) -> bool:
-    """As the user's rule says, or else the surest scorer, or else a bundled rule."""
-    scored = (link for links in claim.scorers.values() for link in links)
-    surest = max(scored, key=lambda link: link.confidence, default=None)
-    # A rule that does not say so has no view, and leaves it to the scorer.
-    ruled = any(link.other for link in claim.rules if link.binding or not surest)
-    return ruled or bool(surest and surest.other)
 
 
 def _ordered(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
