@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rulekit.graph import Graph as Graph
     from rulekit.learning.learn import learn as learn
     from rulekit.pipeline.inputs import read_reviews as read_reviews
+    from rulekit.pipeline.schema import schema as schema
     from rulekit.plugin.parts import Context as Context
     from rulekit.plugin.parts import Parser as Parser
     from rulekit.plugin.parts import Stage as Stage
@@ -55,6 +56,7 @@ _MODULES = {
     "Opinion": "records",
     "Result": "records",
     "Review": "records",
+    "schema": "pipeline.schema",
     "Settings": "settings",
     "train_fusion": "training.fusion",
 }

@@ -125,7 +125,7 @@ class Run:
         if suffix not in writers:
             known = ", ".join(sorted(writers))
             raise RulekitError(f"cannot write the format '{name}'. Use one of {known}.")
-        return writers[suffix]
+        return writers[suffix].for_fields(self._pipeline.fields)
 
     def _lines(self, writer: Writer, shown: bool = True) -> Iterator[list[bytes]]:
         """The records that are still to do, a batch at a time."""

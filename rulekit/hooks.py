@@ -48,7 +48,10 @@ def rulekit_rule_packs(lang: str) -> Iterable[Path]:
 
 @hookspec
 def rulekit_predicates(context: Context) -> Mapping[str, Predicate]:
-    """Tests written in Python, which a rule calls as ``[name()]``."""
+    """Tests written in Python, which a rule calls as ``[name()]``.
+
+    A ``Predicate`` takes a graph and the index of a word, and returns true or false.
+    """
 
 
 @hookspec
@@ -63,7 +66,10 @@ def rulekit_models(lang: str) -> Iterable[Path]:
 
 @hookspec
 def rulekit_readers() -> Mapping[str, Reader]:
-    """Readers of reviews, by file suffix."""
+    """Readers of reviews, by file suffix.
+
+    A ``Reader`` takes a ``Path`` and the ``ReadOptions``, and yields a ``Review`` for each row.
+    """
 
 
 @hookspec

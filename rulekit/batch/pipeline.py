@@ -75,7 +75,9 @@ class Pipeline(Runner):
         from rulekit.files.frames import frame_reviews, opinion_frame
 
         workers = options.pop("workers", 1)
-        return opinion_frame(self.pipe(frame_reviews(frame, **options), workers=workers))
+        return opinion_frame(
+            self.pipe(frame_reviews(frame, **options), workers=workers), self.fields
+        )
 
 
 def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:

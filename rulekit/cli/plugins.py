@@ -1,11 +1,10 @@
 """``rulekit plugins`` and ``rulekit schema``: for those who build on rulekit."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from rulekit.cli.options import PARSING, shared
+from rulekit.cli.options import FINDING, PARSING, shared
 from rulekit.messages import printable, say
 
 
@@ -45,10 +44,17 @@ def new(name: str) -> None:
 
 
 @click.command()
-def schema() -> None:
-    """Print the JSON Schema of the records that extract writes.
+@shared(*FINDING)
+def schema(**options: Any) -> None:
+    """Print the JSON Schema of the records that extract writes with these options.
+
+    It includes the fields that plugins and rules add.
 
     \b
     rulekit schema > record.schema.json
     """
-    click.echo(Path(__file__).parent.with_name("record.schema.json").read_text("utf-8"), nl=False)
+    import json
+
+    from rulekit.pipeline.schema import schema
+
+    click.echo(json.dumps(schema(**options), indent=2))

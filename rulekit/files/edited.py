@@ -8,6 +8,7 @@ from rulekit.disk.cells import unguard
 from rulekit.disk.columns import ERROR, is_named
 from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
+from rulekit.files.added import field_in
 from rulekit.files.rows import ADDED, COLUMNS
 
 
@@ -17,6 +18,8 @@ class Row(NamedTuple):
     number: int
     own: dict[str, str]
     fields: dict[str, str]
+    added: dict[tuple[str, str], str]
+    """The cells of declared fields, by whose field each is and its name."""
 
     @property
     def has_finding(self) -> bool:
@@ -50,14 +53,20 @@ def own_columns(names: Sequence[str]) -> dict[str, str]:
 def split_rows(rows: Iterable[Mapping[str, str]], columns: Mapping[str, str]) -> Iterator[Row]:
     """Part each row into rulekit's ``columns`` and the kept fields."""
     empty = dict.fromkeys(COLUMNS, "")
+    has_added = not set(ADDED).isdisjoint(columns.values())  # a table of version 0.1 has none
     # Each row repeats its review's text and fields, which are held only once.
     held: dict[str, str] = {}
     for number, row in enumerate(rows, 1):
         if ERROR in row:
             raise RulekitError(row[ERROR])
         own = empty | {column: held.setdefault(row[n], row[n]) for n, column in columns.items()}
-        fields = {n.removeprefix("fields."): c for n, c in row.items() if n not in columns}
-        yield Row(number, own, fields)
+        fields, added = {}, {}
+        for name, cell in row.items():
+            if has_added and (field := field_in(name)):
+                added[field] = cell
+            elif name not in columns:
+                fields[name.removeprefix("fields.")] = cell
+        yield Row(number, own, fields, added)
 
 
 def unguarded(file: Path, rows: Iterable[dict[str, str]]) -> Iterable[dict[str, str]]:

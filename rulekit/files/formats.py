@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulekit.records import Result, Review
+    from rulekit.graph import Field
+    from rulekit.records import Review
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,17 @@ Reader = Callable[[Path, ReadOptions], "Iterator[Review]"]
 
 @dataclass(frozen=True)
 class Writer:
-    """``write`` puts results into a stream. With ``needs_conllu`` each result has its parse."""
+    """``write(results, stream)`` puts results into a stream of bytes.
 
-    write: Callable[[Iterable[Result], BinaryIO], None]
+    With ``needs_conllu`` each result has its parse. With ``needs_fields``, ``write`` also gets the
+    keyword ``fields``: every ``Field`` of the run, for a format whose header must name them first.
+    """
+
+    write: Callable[..., None]
     needs_conllu: bool = False
+    needs_fields: bool = False
+
+    def for_fields(self, fields: Sequence[Field]) -> Writer:
+        if not self.needs_fields:
+            return self
+        return Writer(partial(self.write, fields=fields), self.needs_conllu)

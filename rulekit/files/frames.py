@@ -1,6 +1,6 @@
 """pandas frames in and out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,7 +8,8 @@ import pandas as pd
 from rulekit.errors import RulekitError, unknown
 from rulekit.files.inputs import read_options
 from rulekit.files.reviews import reviews_from
-from rulekit.files.rows import COLUMNS, opinion_rows
+from rulekit.files.rows import column_types, opinion_rows
+from rulekit.graph import Field
 from rulekit.records import Result, Review
 
 
@@ -24,9 +25,11 @@ def frame_reviews(frame: pd.DataFrame | pd.Series, **options: Any) -> Iterator[R
     return reviews_from(rows, reading, "the frame", names)
 
 
-def opinion_frame(results: Iterable[Result]) -> pd.DataFrame:
+def opinion_frame(results: Iterable[Result], fields: Sequence[Field] = ()) -> pd.DataFrame:
     """One row for each opinion, with the columns of the CSV output."""
-    header, rows = opinion_rows(results)
+    header, rows = opinion_rows(results, fields, cell=lambda value: value)
     nullable = {int: "Int64", bool: "boolean", float: "float64"}
-    types = {name: nullable[kind] for name, kind in COLUMNS.items() if kind in nullable}
+    types = {
+        name: nullable[kind] for name, kind in column_types(fields).items() if kind in nullable
+    }
     return pd.DataFrame(rows, columns=header).astype(types)

@@ -12,10 +12,12 @@ from rulekit.disk.cells import unguard
 from rulekit.disk.columns import cell_text, is_true, reads_as
 from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
+from rulekit.files.added import value_of
 from rulekit.files.edited import Row, by_review, own_columns, split_rows, unguarded
 from rulekit.files.placing import MisalignedError, Stated, kind_named, place, polarity_named
 from rulekit.files.rows import LONGEST_REPEATED
 from rulekit.files.tables import tables
+from rulekit.graph.fields import FINDING_KEYS, REVIEW_KEYS
 
 Record = dict[str, Any]
 """A result as JSON values, which is how large numbers of them are read fastest."""
@@ -46,7 +48,8 @@ def _rows(file: Path) -> Iterator[Row]:
             # Any other row is a total, or a note below the table.
             if row.has_finding or own["text"] or own["sentiment"] or own["error"] or bare:
                 count += 1
-                yield Row(count, own, {unguard(name): cell for name, cell in row.fields.items()})
+                fields = {unguard(name): cell for name, cell in row.fields.items()}
+                yield Row(count, own, fields, row.added)
 
 
 def table_records(file: Path) -> Iterator[Record]:
@@ -96,7 +99,16 @@ def _record(text: str, rows: Sequence[Row]) -> Record:
         },
     }
     record |= {name: first(name) for name in ("language", "error") if first(name)}
-    return record | {name: json.loads(first(name)) for name in _JSON if first(name)}
+    record |= {name: json.loads(first(name)) for name in _JSON if first(name)}
+    return _with_added(record, "review", rows)
+
+
+def _with_added(item: Record, whose: str, rows: Iterable[Row]) -> Record:
+    for row in rows:
+        for (of, name), cell in row.added.items():
+            if of == whose and cell and name not in FINDING_KEYS and name not in REVIEW_KEYS:
+                item.setdefault(name, value_of(cell))
+    return item
 
 
 def number_in(cell: object, empty: float = 0.0) -> float:
@@ -129,7 +141,7 @@ def _opinion(text: str, row: Row) -> Record:
             spans[role] = span_in(text, Stated(*span), row.offset(f"{role}_end"), near)
             near = spans[role]["start"]
     evidence = (item.partition(" ") for item in own["evidence"].split("; ") if item)
-    return spans | {
+    opinion = spans | {
         "polarity": polarity_named(own["polarity"]) or "neutral",
         "score": number_in(own["score"]),
         "negated": is_true(own["negated"]),
@@ -140,3 +152,4 @@ def _opinion(text: str, row: Row) -> Record:
         "other": is_true(own["other"]),
         "column": own["column"] or None,
     }
+    return _with_added(opinion, "finding", [row])

@@ -1,7 +1,7 @@
 """Results as a table for a person at a terminal."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import BinaryIO, TextIO, cast
 
@@ -30,8 +30,12 @@ def _place(column: str | None, result: Result) -> list[str]:
     return [f"in {column}"] if column and len(result.columns) > 1 else []
 
 
+def _added(extra: Mapping[str, object]) -> list[str]:
+    return [f"{name}: {value}" for name, value in extra.items()]
+
+
 def _about(opinion: Opinion, result: Result) -> Text:
-    parts = [opinion.kind, opinion.topic, "of a rival" * opinion.other]
+    parts = [opinion.kind, opinion.topic, "of a rival" * opinion.other, *_added(opinion.extra)]
     about = printable(", ".join([*filter(None, parts), *_place(opinion.column, result)]))
     evidence = printable(", ".join(item.name for item in opinion.evidence))
     return about.append(f"; {evidence.plain}", "dim")
@@ -71,6 +75,9 @@ def _write(results: Iterable[Result], stream: BinaryIO) -> None:
                 table.add_row(
                     printable(result.id), "-", "-", "", "", printable(note or _whole(result))
                 )
+            if result.extra:
+                said = printable(", ".join(_added(result.extra)))
+                table.add_row(printable(result.id), "", "", "", "", said)
         console.print(table)
         first = False
 

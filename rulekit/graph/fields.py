@@ -71,4 +71,6 @@ class Field:
                 return str.__str__(value)  # the value of an enum, and not its name
             if math.isfinite(value):
                 return self.type(value)
-        raise RulekitError(f"the field '{self.name}' takes a {self.type.__name__}, not {value!r}")
+        raise RulekitError(
+            f"the field '{self.name}' takes a value of type {self.type.__name__}, not {value!r}"
+        )
