@@ -220,16 +220,15 @@ class _File:
                 Field(name)
             except RulekitError as error:
                 raise self._error(value, str(error)) from None
-        other = "other" in keys and self._choice(keys["other"], "value", ("true", "false"))
         return Description(
             cast("Kind", self._choice(keys["kind"], "kind", KINDS)) if "kind" in keys else None,
             self._words(keys["topic"]) if "topic" in keys else None,
-            other == "true" if other else None,
+            self._flag(keys.get("other")),
             tuple((name, self._text(value)) for name, value in fields.items()),
         )
 
     def _example(self, node: yaml.Node) -> Example:
-        keys = self._mapping(node, ("text", "conllu", "expect", "compares"))
+        keys = self._mapping(node, ("text", "conllu", "expect", "compares", "with_bundled"))
         if ("expect" in keys) == ("compares" in keys):
             raise self._error(node, "a test needs either 'expect' or 'compares'")
         if "text" not in keys and "conllu" not in keys:
@@ -249,7 +248,11 @@ class _File:
         compares = None
         if "compares" in keys:
             compares = tuple(self._comparison(item, None) for item in self._list(keys["compares"]))
-        return Example(text, conllu, tuple(expect), self._place(node), compares)
+        with_bundled = bool(self._flag(keys.get("with_bundled")))
+        return Example(text, conllu, tuple(expect), self._place(node), compares, with_bundled)
+
+    def _flag(self, node: yaml.Node | None) -> bool | None:
+        return None if node is None else self._choice(node, "value", ("true", "false")) == "true"
 
     def _mapping(
         self, node: yaml.Node, allowed: Collection[str] | None, required: Collection[str] = ()

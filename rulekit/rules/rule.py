@@ -71,6 +71,7 @@ class Example:
     expect: tuple[Expected, ...]
     place: Place
     compares: tuple[dict[str, str | None], ...] | None = None
+    with_bundled: bool = False
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ def rule_schema() -> dict[str, Any]:
     test = {"oneOf": [{"required": ["expect"]}, {"required": ["compares"]}]} | _object(
         [],
         compares={"type": "array", "items": _object([], **comparison)},
+        with_bundled={"type": "boolean", "description": "Run the bundled rules beside it."},
         text=_text("A sentence to parse."),
         conllu=_text("A frozen parse, used in place of the parser."),
         expect={"type": "array", "items": finding, "description": "[aspect, opinion, polarity]"},

@@ -102,12 +102,12 @@ class Explanation:
 
 
 def explain_with(
-    pipeline: Pipeline, parses: Parses, text: str, ids: Collection[str] = ()
+    pipeline: Pipeline, parses: Parses, text: str | Review, ids: Collection[str] = ()
 ) -> Explanation:
     """Account for the named rules; or else for the user's own, and the bundled ones that match."""
     context = pipeline.context
     asked = [rule for name in ids for rule in named(context.rules, name)]
-    result = pipeline(next(parses([Review(text)])))
+    result = pipeline(next(parses([Review(text) if isinstance(text, str) else text])))
     if (graph := result.graph) is None:
         raise RulekitError(
             result.error or f"the text is in language '{result.language}'; use --lang."

@@ -30,6 +30,8 @@ class Hit:
     id: str
     sentence: str
     words: dict[str, tuple[int, int]]
+    start: int = 0
+    """Where the sentence begins in the corpus's text."""
 
     def marked(self) -> str:
         """The sentence with each bound word as ``[name word]``."""
@@ -120,7 +122,7 @@ class Searcher:
             if word != UNBOUND
         }
         text = corpus.text_of(Span(sentence.start, sentence.stop, row[0]))
-        return Hit(corpus.review_id(row[0]), text, words)
+        return Hit(corpus.review_id(row[0]), text, words, first)
 
 
 def search(

@@ -297,7 +297,7 @@ class Tester:
             graph = graph_from_conllu(example.conllu, f"{example.place}: conllu")
             review = Review(graph.text, graph=graph)
         review = next(self._parses([review]))
-        result = self.pipeline_for(rule)(review)
+        result = (self._with_bundled if example.with_bundled else self.pipeline_for(rule))(review)
         if result.graph is None:
             raise RuleError(example.place, f"the test cannot run: {result.error}")
         outcome = Outcome(rule, example, result.graph, self.findings(rule, result.graph))
