@@ -14,7 +14,7 @@ from rulekit.telemetry import turn_off_telemetry
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 

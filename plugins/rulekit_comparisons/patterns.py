@@ -13,7 +13,6 @@ from rulekit.graph import Graph, Relation
 from rulekit_comparisons.phrases import whole_relations
 
 FOLDER = "features"
-_FILE = "patterns.yaml"
 _PHRASE_LEXICONS = ("comparing_degree_words", "negators", "pronouns")
 
 
@@ -37,17 +36,19 @@ def freeze_patterns(context: Context, model_folder: Path) -> None:
         return
     folder = model_folder / FOLDER
     folder.mkdir()
-    wanted = {rule.id for rule in rules}
-    written = [
-        {key: item[key] for key in ("id", "match", "compare", "veto") if key in item}
-        for file in dict.fromkeys(rule.place.file for rule in rules)
-        for item in yaml.load(read_text(Path(file)), yaml.BaseLoader)["rules"]
-        if item["id"] in wanted
-    ]
-    latest = list({item["id"]: item for item in written}.values())
-    text = yaml.dump({"rules": latest}, Dumper=_Dumper, allow_unicode=True, width=10_000)
-    (folder / _FILE).write_text(text, "utf-8")
-    named = {t.values[0] for r in rules for t in r.tests() if t.kind in ("lexicon", "listed")}
+    # One file for each source, since named patterns belong to their file.
+    for number, file in enumerate(dict.fromkeys(rule.place.file for rule in rules), 1):
+        wanted = {rule.id for rule in rules if rule.place.file == file}
+        source = yaml.load(read_text(Path(file)), yaml.BaseLoader)
+        written = {"patterns": source["patterns"]} if "patterns" in source else {}
+        written["rules"] = [
+            {key: item[key] for key in ("id", "match", "compare", "veto") if key in item}
+            for item in source["rules"]
+            if item["id"] in wanted
+        ]
+        text = yaml.dump(written, Dumper=_Dumper, allow_unicode=True, width=10_000, sort_keys=False)
+        (folder / f"patterns-{number:02}.yaml").write_text(text, "utf-8")
+    named = {name for rule in rules for name in rule.lexicons()}
     for name in {*named, *_PHRASE_LEXICONS}:
         write_lexicon(folder / f"{name}.tsv", context.lexicons.get(name))
 
