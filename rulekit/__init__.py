@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from rulekit.records import Opinion as Opinion
     from rulekit.records import Result as Result
     from rulekit.records import Review as Review
+    from rulekit.settings import PathSetting as PathSetting
     from rulekit.settings import Settings as Settings
     from rulekit.summary.commands import compare as compare
     from rulekit.summary.commands import group as group
@@ -57,6 +58,7 @@ _MODULES = {
     "Result": "records",
     "Review": "records",
     "schema": "pipeline.schema",
+    "PathSetting": "settings",
     "Settings": "settings",
     "train_fusion": "training.fusion",
 }

@@ -105,7 +105,7 @@ class Run:
             for line in journal.recover():
                 self._summary.count(line)
             for lines in self._lines(writer):
-                journal.state(downloaded(self._pipeline.context.settings))
+                journal.state(downloaded(self._pipeline.context))
                 journal.append(lines)
             check_not_empty(path, self._summary.rows)
             if self._summary.errors == self._summary.rows > 0 and path.exists():

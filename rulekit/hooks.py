@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from rulekit.engine.conditions import Predicate
     from rulekit.files.formats import Reader, Writer
+    from rulekit.graph import Graph
     from rulekit.lexicon import Source
     from rulekit.plugin.parts import Context, Parser, Stage
 
@@ -28,12 +29,28 @@ hookimpl = pluggy.HookimplMarker("rulekit")
 
 @hookspec
 def rulekit_options() -> Mapping[str, object]:
-    """The plugin's settings with their defaults. A run's are in ``context.options[NAME]``."""
+    """The plugin's settings with their defaults. A run's are in ``context.options[NAME]``.
+
+    A setting that names a file or a folder has a ``PathSetting`` in the place of its default.
+    """
 
 
 @hookspec
 def rulekit_parsers() -> Mapping[str, Callable[[Context], Parser]]:
     """Parsers, by the name that ``--parser`` takes."""
+
+
+@hookspec
+def rulekit_default_parsers(context: Context) -> Mapping[str, int]:
+    """The names of parsers that can serve a run in which the user names none, each with a rank.
+
+    The highest rank is chosen. The bundled parsers have ranks of 10 and 20.
+    """
+
+
+@hookspec
+def rulekit_converters() -> Iterable[Callable[[object], Graph | None]]:
+    """Functions that turn another library's parsed document into a graph, or else give ``None``."""
 
 
 @hookspec

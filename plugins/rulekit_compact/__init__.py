@@ -28,6 +28,11 @@ def rulekit_parsers() -> dict[str, Callable[[Context], Parser]]:
 
 
 @hookimpl
+def rulekit_default_parsers(context: Context) -> dict[str, int]:
+    return {"compact": 20} if context.model("parser") else {}
+
+
+@hookimpl
 def rulekit_models(lang: str) -> list[Path]:
     return [Path(__file__).parent / "model"] if lang == "en" else []
 

@@ -6,10 +6,10 @@ from rulekit import Context, Graph, Parser
 from rulekit.api.text import (
     LONGEST_SENTENCE,
     WordSplitter,
-    add_sentences,
     split_sentences,
     strip_markup,
 )
+from rulekit_stanza.documents import add_sentences
 
 _LONGEST_RUN = 1000
 """In characters, for scripts that have no spaces."""
@@ -24,8 +24,8 @@ class StanzaParser(Parser):
     def load(self) -> None:
         from rulekit_stanza.models import load_pipeline
 
-        settings = self._context.settings
-        self._pipeline = load_pipeline(settings.lang, settings.stanza_dir)
+        lang, folder = self._context.settings.lang, self._context.options["stanza"]["dir"]
+        self._pipeline = load_pipeline(lang, folder)
         self.uses_gpu = str(self._pipeline.device) != "cpu"
         self._splitter = WordSplitter(self._context.lexicons)
 

@@ -1,6 +1,5 @@
 """Cutting text into words and sentences, and the tags that a parser gives them."""
 
-from rulekit.graph.stanza import add_sentences
 from rulekit.graph.tags import RELATIONS, UPOS
 from rulekit.pipeline.splitting import WordsParser
 from rulekit.text.markup import strip_markup
@@ -15,7 +14,6 @@ __all__ = [
     "WordSplitter",
     "Words",
     "WordsParser",
-    "add_sentences",
     "boundary_strength",
     "ngrams",
     "split_sentences",

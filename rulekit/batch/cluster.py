@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,13 +14,12 @@ from threading import Lock
 from typing import Any
 from uuid import uuid4
 
-from rulekit.batch.identity import files_of
+from rulekit.batch.identity import files_of, plugin_paths
 from rulekit.batch.workers import Submit, Task
 from rulekit.errors import RulekitError, needing_extra
 from rulekit.pipeline.runner import Runner
 from rulekit.plugin.parts import Context
 from rulekit.records import Review
-from rulekit.settings import PATH_SETTINGS
 
 with needing_extra("cluster", "--cluster", ["distributed"]):
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
@@ -30,7 +28,7 @@ _PATIENCE = 60
 
 
 class _Shipment(WorkerPlugin):
-    """The user's rules, lexicons and models. Dask gives it to each worker, late ones too."""
+    """The user's rules, lexicons, models and other files. Dask gives it to every worker."""
 
     def __init__(self, pipeline: Runner) -> None:
         self.name = f"rulekit-{uuid4().hex}"
@@ -40,10 +38,12 @@ class _Shipment(WorkerPlugin):
         self._settings = settings = pipeline.context.settings
         self._files: dict[Path, bytes] = {}
         self._places: dict[Path, Path] = {}
-        if settings.stanza_dir and not files_of(settings.stanza_dir):
+        if any(
+            not files_of(folder)
+            for folder in plugin_paths(pipeline.context, downloads=True).values()
+        ):
             _ = pipeline.parser  # one download, which the user keeps
-        paths = [path for name in PATH_SETTINGS for path in getattr(settings, name)]
-        for number, path in enumerate(filter(None, [*paths, settings.stanza_dir])):
+        for number, (_name, path) in enumerate(settings.paths()):
             place = self._places[path] = Path(str(number), path.resolve().name)
             for file in files_of(path):
                 self._files[place / file.relative_to(path)] = file.read_bytes()
@@ -61,7 +61,7 @@ class _Shipment(WorkerPlugin):
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def run(self, task: Task[Any], batch: Sequence[Review]) -> Any:
-        # A pipeline is not thread-safe, and threads would only contend for the interpreter.
+        # Threads would only contend for the interpreter.
         with self._lock:
             self._pipeline = self._pipeline or self._load()
             return task(self._pipeline, batch)
@@ -69,13 +69,8 @@ class _Shipment(WorkerPlugin):
     def _load(self) -> Runner:
         if (here := version("rulekit-opinions")) != self._version:
             raise RulekitError(f"a worker has rulekit {here}, and this machine {self._version}.")
-        moved: dict[str, Any] = {
-            name: tuple(self._folder / self._places[path] for path in getattr(self._settings, name))
-            for name in PATH_SETTINGS
-        }
-        if self._settings.stanza_dir:
-            moved["stanza_dir"] = self._folder / self._places[self._settings.stanza_dir]
-        return self._kind(Context(replace(self._settings, **moved), self._plugins), self._goals)
+        settings = self._settings.moved(lambda path: self._folder / self._places[path])
+        return self._kind(Context(settings, self._plugins), self._goals)
 
 
 def _work(name: str, task: Task[Any], batch: Sequence[Review]) -> Any:

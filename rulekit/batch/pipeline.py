@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rulekit.batch.progress import tracked
@@ -31,7 +31,7 @@ class Pipeline(Runner):
     _called = False
 
     def __call__(self, review: str | Review | Graph | Any) -> Result:
-        """Process one text, ``Review``, ``Graph`` or ``stanza.Document``."""
+        """Process one text, ``Review``, ``Graph``, or document that a plugin converts."""
         # More threads take a while to set up, which only repeated calls win back.
         token, self._called = hurried.set(self._called), True
         try:
@@ -49,7 +49,7 @@ class Pipeline(Runner):
         """Process a stream lazily, in order. Results from other ``workers`` have no graph."""
         if isinstance(reviews, str):
             raise TypeError("pipe() takes many texts; for one, call the pipeline itself")
-        groups = batches(numbered(map(_as_review, reviews)), batch_size)
+        groups = batches(numbered(map(self._as_review, reviews)), batch_size)
         if workers == 1:
             return (result for batch in groups for result in self.process(batch))
         return (r for results in map_batches(self, results_of, groups, workers) for r in results)
@@ -79,6 +79,22 @@ class Pipeline(Runner):
             self.pipe(frame_reviews(frame, **options), workers=workers), self.fields
         )
 
+    def _as_review(self, item: object) -> Review:
+        if isinstance(item, Review):
+            return item
+        if isinstance(item, str):
+            return Review(item)
+        if item is None or (isinstance(item, Real) and item != item):  # pandas' empty cell is NaN
+            return Review("")
+        if isinstance(item, Graph):
+            return Review(item.text, graph=item)
+        for convert in self.context.plugins.gather("converters"):
+            if (graph := convert(item)) is not None:
+                return Review(graph.text, graph=graph)
+        raise TypeError(
+            f"a review is a str, Review, Graph or parsed document, not {type(item).__name__}"
+        )
+
 
 def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
     """Make a pipeline.
@@ -89,21 +105,3 @@ def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
     pipeline = Pipeline(make_context(plugins=plugins, **settings))
     check_useful(pipeline)
     return pipeline
-
-
-def _as_review(item: object) -> Review:
-    if isinstance(item, Review):
-        return item
-    if isinstance(item, str):
-        return Review(item)
-    if "stanza" in sys.modules and isinstance(item, sys.modules["stanza"].Document):
-        from rulekit.graph.stanza import from_stanza
-
-        item = from_stanza(item)
-    if isinstance(item, Graph):
-        return Review(item.text, graph=item)
-    if item is None or item != item:  # NaN is how pandas spells an empty cell
-        return Review("")
-    raise TypeError(
-        f"a review is a str, Review, Graph or stanza.Document, not {type(item).__name__}"
-    )

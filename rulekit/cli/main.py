@@ -4,17 +4,20 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from types import MappingProxyType
 from typing import Any
 
 import click
 
 from rulekit.batch import collect_seldom
 from rulekit.cli import extraction, plugins, rules, summaries, training
+from rulekit.cli.options import offer_paths
 from rulekit.errors import RulekitError
 from rulekit.messages import logger, printable
 from rulekit.pipeline.plugins import Plugins
+from rulekit.plugin.options import PluginPath, path_settings
 
 
 class _Messages(logging.Handler):
@@ -26,6 +29,9 @@ class _Messages(logging.Handler):
 
 
 class _Commands(click.Group):
+    paths: Mapping[str, PluginPath] = MappingProxyType({})
+    """The plugins' path settings, for whichever command reads ``rulekit.toml``."""
+
     def make_context(self, *arguments: Any, **options: Any) -> click.Context:
         with _explained():  # --help and --version print from here
             return super().make_context(*arguments, **options)
@@ -72,6 +78,9 @@ def make_cli(installed: Plugins) -> click.Group:
     )
     click.version_option(package_name="rulekit-opinions", prog_name="rulekit")(cli)
     installed.answers("commands", cli=cli)
+    with suppress(RulekitError):  # a run reports it, unless that plugin is switched off
+        cli.paths = path_settings(installed)
+    offer_paths(cli, cli.paths)
     return cli
 
 

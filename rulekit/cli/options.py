@@ -1,19 +1,20 @@
 """The options that commands share, and ``rulekit.toml``, which can hold any of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from rulekit.errors import RulekitError, unknown
+from rulekit.plugin.options import PluginPath
 from rulekit.settings import PRESETS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 CONFIG = Path("rulekit.toml")
 _CONFIG_READ = "rulekit.config"
-_FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "stanza_dir", "groups")
+_FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "groups")
 
 
 def _option(name: str, text: str, metavar: str | None = None, **more: Any) -> Any:
@@ -39,8 +40,7 @@ _OPTIONS = {
     "encoding": _option("encoding", "Such as cp1251. [default: told from the bytes]", "NAME"),
     "input_format": _option("input-format", "Such as csv, if the suffix does not say.", "NAME"),
     "lang": _option("lang", "The language of the reviews. [default: en]", "CODE"),
-    "parser": _option("parser", "compact, stanza, words, or a plugin's.", "NAME"),
-    "stanza_dir": _option("stanza-dir", "A folder of Stanza models.", "DIR", type=PATH),
+    "parser": _option("parser", "A parser that 'rulekit plugins list' names.", "NAME"),
     "model": _paths("model", "A model to use in place of the bundled one of its kind.", "DIR"),
     "disable_plugin": _option("disable-plugin", "A plugin to leave out.", "NAME", multiple=True),
     "preset": _option("preset", "Which sources find opinions.", type=click.Choice(PRESETS)),
@@ -59,7 +59,7 @@ _OPTIONS = {
     "cluster": _option("cluster", "Run on this Dask scheduler.", "ADDRESS"),
 }
 READING = ("text_column", "id_column", "keep", "encoding", "input_format")
-PARSING = ("lang", "parser", "stanza_dir", "model", "disable_plugin")
+PARSING = ("lang", "parser", "model", "disable_plugin")
 RULES = ("rules", "only_rules", "disable_rule", "lexicon")
 FINDING = (*PARSING, "preset", *RULES, "min_confidence")
 RUNNING = ("workers", "cluster")
@@ -87,6 +87,26 @@ def shared(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
+class _PluginOption(click.Option):
+    """The option of a plugin's path setting."""
+
+
+def offer_paths(command: click.Command, paths: Mapping[str, PluginPath]) -> None:
+    """Give the plugins' path settings to each command that runs plugins, in or below this one."""
+    for below in getattr(command, "commands", {}).values():
+        offer_paths(below, paths)
+    own = [option for option in command.params if not isinstance(option, _PluginOption)]
+    names = [option.name for option in own]
+    if "plugin_options" in names:
+        added = [
+            _PluginOption([f"--{name.replace('_', '-')}"], type=PATH, help=path.setting.help)
+            for name, path in paths.items()
+            if name not in names
+        ]
+        at = names.index("plugin_options")
+        command.params = [*own[:at], *added, *own[at:]]
+
+
 def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> None:
     if file is None and not CONFIG.exists():
         return
@@ -105,12 +125,18 @@ def _read_config(ctx: click.Context, _: click.Parameter, file: Path | None) -> N
     tables = written.pop("plugins", {})
     if not (isinstance(tables, dict) and all(isinstance(t, dict) for t in tables.values())):
         raise RulekitError(f"{file}: write a plugin's settings under [plugins.NAME]")
+    paths: Mapping[str, PluginPath] = getattr(ctx.find_root().command, "paths", {})
+    for plugin, key, _setting in paths.values():
+        table = tables.get(plugin, {})
+        for spelled in {key, key.replace("_", "-")}:
+            if isinstance(table.get(spelled), str):
+                table[spelled] = file.parent / table[spelled]
     for key, value in written.items():
         name = key.replace("-", "_")
-        if name not in _OPTIONS:
-            raise RulekitError(f"{file}: {unknown('setting', key, _OPTIONS)}")
+        if name not in _OPTIONS and name not in paths:
+            raise RulekitError(f"{file}: {unknown('setting', key, [*_OPTIONS, *paths])}")
         values = [str(item) for item in (value if isinstance(value, list) else [value])]
-        if name in _FILE_SETTINGS:
+        if name in _FILE_SETTINGS or name in paths:
             values = [str(file.parent / item) for item in values]
         if name in several and not several[name] and len(values) != 1:
             raise RulekitError(f"{file}: '{key}' takes one value")

@@ -11,7 +11,7 @@ from typing import IO, Any, BinaryIO
 
 from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
-from rulekit.settings import PATH_SETTINGS, Settings
+from rulekit.settings import Settings
 
 STDOUT = Path("-")
 _MOST_LINKS = 40
@@ -51,14 +51,12 @@ def _read_for(settings: Settings | None) -> Iterator[tuple[Path, str]]:
     from rulekit.rules.files import SUFFIXES as RULES
 
     suffixes = {"lexicon": LEXICONS, "rules": RULES, "only_rules": RULES}
-    for name in (*PATH_SETTINGS, "stanza_dir"):
-        value = getattr(settings, name, None) or ()
-        for path in [value] if isinstance(value, Path) else value:
-            within = (
-                f for f in path.rglob("*") if name not in suffixes or format_of(f) in suffixes[name]
-            )
-            for file in within if path.is_dir() else [path]:
-                yield file, f"an input, through --{name.replace('_', '-')}"
+    for name, path in settings.paths() if settings else ():
+        within = (
+            f for f in path.rglob("*") if name not in suffixes or format_of(f) in suffixes[name]
+        )
+        for file in within if path.is_dir() else [path]:
+            yield file, f"an input, through --{name.replace('_', '-')}"
 
 
 def _identity(path: Path, standard: IO[Any] | None) -> tuple[int, int] | None:

@@ -14,7 +14,7 @@ from typing import Any
 import diskcache
 import platformdirs
 
-from rulekit.batch.identity import files_of
+from rulekit.batch.identity import code_of, downloaded_files, files_of, plugin_paths
 from rulekit.batch.pipeline import Pipeline
 from rulekit.batch.workers import map_batches
 from rulekit.errors import RulekitError
@@ -82,20 +82,22 @@ class Parses:
     def version(self) -> str:
         """Everything but the text that a stored graph depends on."""
         context, settings = self._context, self._context.settings
-        folders = [model.folder for model in context.models]
-        folders += filter(None, [settings.stanza_dir])
+        paths = [model.folder for model in context.models]
+        paths += plugin_paths(context, downloads=False).values()
+        paths += (file for files in downloaded_files(context).values() for file in files)
         files = [
-            (str(f), f.stat().st_size, f.stat().st_mtime_ns) for p in folders for f in files_of(p)
+            (str(f), f.stat().st_size, f.stat().st_mtime_ns) for p in paths for f in files_of(p)
         ]
         plugins = sorted((p.name, p.dist and p.dist.version) for p in entry_points(group="rulekit"))
         words = [sorted(context.lexicons.get(name).terms()) for name in LEXICONS]
         facts = (
             _FORMAT,
             settings.lang,
-            settings.parser,
+            self._pipeline.parser_name,
             sorted(self.layers),
             files,
             plugins,
+            code_of(self._pipeline.parts()),
             settings.disable_plugin,
             context.options,
             words,

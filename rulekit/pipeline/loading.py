@@ -1,6 +1,6 @@
 """Setting up a run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,14 +8,23 @@ from rulekit.errors import RulekitError
 from rulekit.messages import warn
 from rulekit.pipeline.plugins import Plugins
 from rulekit.pipeline.runner import Runner
+from rulekit.plugin.options import settings_of
 from rulekit.plugin.parts import Context, Stage
 from rulekit.settings import Settings
 
 
 def make_context(*, plugins: Iterable[object] = (), **settings: Any) -> Context:
     """Check settings, and find the plugins and models for them."""
-    checked = Settings.of(settings)
-    return Context(checked, Plugins(plugins, checked.disable_plugin))
+    found = plugins_for(settings, plugins)
+    return Context(settings_of(settings, found), found)
+
+
+def plugins_for(
+    settings: Mapping[str, Any], extra: Iterable[object] = (), tolerant: bool = False
+) -> Plugins:
+    """The plugins that a run's keywords leave switched on."""
+    disabled = Settings.of({"disable_plugin": settings.get("disable_plugin")}).disable_plugin
+    return Plugins(extra, disabled, tolerant)
 
 
 def training_context(splitter: str = "words", **settings: Any) -> Context:

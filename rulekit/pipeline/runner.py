@@ -56,13 +56,26 @@ class Runner:
             SYNTAX in needs for needs in (self.goals, *(s.needs for s in stages))
         ):
             return "words"
-        return "compact" if self.context.model("parser") else "stanza"
+        ranks = self.context.plugins.named("default_parsers", context=self.context)
+        if not ranks:
+            raise RulekitError(
+                f"no plugin offers a parser for the language '{self.context.settings.lang}'. Name "
+                "one with --parser, or switch its plugin on."
+            )
+        return max(sorted(ranks), key=ranks.__getitem__)
 
     @property
     def idle(self) -> list[Stage]:
         """The stages on offer that do not run, though they were meant to reach the record."""
         running = {stage.name for stage in self.stages}
         return [s for s in self._offered if not s.on_demand and s.name not in running]
+
+    def parts(self) -> list[object]:
+        """The parser and the stages, with the plugins that they come from."""
+        plugins = self.context.plugins
+        names = {stage.plugin for stage in self.stages}
+        names |= {n for n, made in plugins.answers("parsers").items() if self.parser_name in made}
+        return [self._parser, *self.stages, *(plugins.loaded[n] for n in names if n)]
 
     def _load(self, stages: Iterable[Stage]) -> None:
         for stage in stages:
@@ -88,7 +101,7 @@ class Runner:
         if stage is None:
             raise RulekitError(
                 f"this needs the stage '{kind.name}', which the run does not have. Rules need a "
-                "parse, as from --parser stanza, and a preset other than 'learned'."
+                "parser that gives trees, and a preset other than 'learned'."
             )
         self._load([stage])
         return stage

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from rulekit.encoding import ENCODER_FILE, vector_layer
 from rulekit.errors import RulekitError, unknown
 from rulekit.models import Model
+from rulekit.plugin.options import options_of
 
 if TYPE_CHECKING:
     from rulekit.encoding.encoder import Encoder
@@ -91,7 +92,7 @@ class Context:
     def __init__(self, settings: Settings, plugins: Registry) -> None:
         self.settings = settings
         self.plugins = plugins
-        self.options = plugins.options(settings.plugin_options)
+        self.options = options_of(settings, plugins)
         self._encoders: dict[str | None, Encoder] = {}
         self._locks: dict[str, RLock] = {}
         self.own_models = [Model.open(folder) for folder in settings.model]
@@ -115,7 +116,7 @@ class Context:
 
     @property
     def parser_name(self) -> str | None:
-        """The parser that the user names. Or, so that they need no Stanza, their models' own."""
+        """The parser that the user names. Otherwise their models' own, where that is enough."""
         splitters = [model.splitter for model in self.own_models]
         if self.settings.parser or self.wants_rules or self.model("parser") or not all(splitters):
             return self.settings.parser

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
-from rulekit.errors import RulekitError, unknown
+from rulekit.errors import RulekitError
 
 if TYPE_CHECKING:
     from rulekit.lexicon import Source
@@ -60,28 +60,15 @@ class Registry:
             merged |= things
         return merged
 
-    def options(self, given: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
-        """Each plugin's settings: its defaults, with the given values once they are checked."""
-        options = {name: dict(defaults) for name, defaults in self.answers("options").items()}
-        names = [*self.disabled, *(name for name, _ in self._manager.list_name_plugin())]
-        for name, values in given.items():
-            if name not in names:
-                raise RulekitError(f"settings for an {unknown('plugin', name, names)}")
-            for key, value in () if name in self.disabled else values.items():
-                own, key = options.get(name, {}), key.replace("-", "_")
-                if key not in own:
-                    raise RulekitError(f"the plugin '{name}' has an {unknown('setting', key, own)}")
-                kind = type(own[key])
-                if own[key] is not None and type(value) not in (
-                    kind,
-                    int if kind is float else kind,
-                ):
-                    raise RulekitError(
-                        f"the setting '{key}' of the plugin '{name}' takes a value "
-                        f"such as {own[key]!r}"
-                    )
-                own[key] = value
-        return options
+    @property
+    def loaded(self) -> dict[str, object]:
+        """Each plugin that is in use, by name."""
+        return {name: plugin for name, plugin in self._manager.list_name_plugin() if plugin}
+
+    @property
+    def names(self) -> list[str]:
+        """The plugins that settings may name, whether they are in use or not."""
+        return [*self.disabled, *(name for name, _ in self._manager.list_name_plugin())]
 
     def models(self, lang: str) -> list[Path]:
         return self.gather("models", lang=lang)

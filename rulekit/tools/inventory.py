@@ -9,9 +9,10 @@ import click
 from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError
 from rulekit.models import Model
+from rulekit.pipeline.loading import plugins_for
 from rulekit.pipeline.plugins import Plugins
+from rulekit.plugin.options import settings_of
 from rulekit.plugin.parts import Context
-from rulekit.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,8 @@ class Inventory:
 
 def inventory(**settings: Any) -> Inventory:
     """Describe the plugins of the run that ``load(**settings)`` gives, broken ones included."""
-    chosen = Settings.of(settings)
-    plugins = Plugins((), chosen.disable_plugin, tolerant=True)
-    context = Context(chosen, plugins)
+    plugins = plugins_for(settings, tolerant=True)
+    context = Context(settings_of(settings, plugins), plugins)
     versions = {}
     for name, point in sorted(plugins.installed.items()):
         state = ", switched off" * (name in plugins.disabled) + ", broken" * (
@@ -54,15 +54,15 @@ def inventory(**settings: Any) -> Inventory:
         stages = []
         problems.append(str(error))
     provides: dict[str, dict[str, list[str]]] = {name: {} for name in versions}
-    for kind, parts in _parts(context, {stage.name for stage in stages}).items():
+    for kind, parts in _parts(context, plugins, {stage.name for stage in stages}).items():
         for name, items in parts.items():
             provides[name] |= {kind: list(items)} if items else {}
     order = [f"{s.name} ({s.plugin}): {', '.join(sorted(s.provides))}" for s in stages]
     return Inventory(versions, provides, order, problems)
 
 
-def _parts(context: Context, running: set[str]) -> dict[str, dict[str, Any]]:
-    plugins, lang = context.plugins, context.settings.lang
+def _parts(context: Context, plugins: Plugins, running: set[str]) -> dict[str, dict[str, Any]]:
+    lang = context.settings.lang
 
     def each(hook: str, show: Any, **arguments: object) -> dict[str, list[str]]:
         answers = plugins.answers(hook, None, **arguments).items()
@@ -72,11 +72,14 @@ def _parts(context: Context, running: set[str]) -> dict[str, dict[str, Any]]:
         return f"{item.parent.name}/{item.name}" if isinstance(item, Path) else str(item.name)
 
     stages: dict[str, list[str]] = {}
+    fields: dict[str, list[str]] = {}
     for stage in context.stages:
         idle = " (not in this run)" * (stage.name not in running)
         stages.setdefault(stage.plugin, []).append(stage.name + idle)
+        fields.setdefault(stage.plugin, []).extend(f"{f.name} (of a {f.of})" for f in stage.fields)
     return {
         "stages": stages,
+        "fields": fields,
         **{hook: each(hook, str) for hook in ("parsers", "readers", "writers")},
         "predicates": each("predicates", str, context=context),
         "rule packs": each("rule_packs", place, lang=lang),

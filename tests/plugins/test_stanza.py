@@ -175,7 +175,7 @@ def test_no_download_is_advised_for_a_language_without_models(local_hub, tmp_pat
 def test_offsets_stay_where_stanza_drops_a_space_within_a_token():
     from stanza import Document
 
-    from rulekit.graph.stanza import from_stanza
+    from rulekit_stanza.documents import from_stanza
 
     text, tokens = "电 池好,电池", [("电池", 0, 3), ("好", 3, 4), (",", 4, 5), ("电池", 5, 7)]
     words = [

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from rulekit.errors import RulekitError
-from rulekit.graph.conllu import word_offsets
-from rulekit.graph.model import Graph, Word
+from rulekit import RulekitError
+from rulekit.graph import Graph, Word, word_offsets
 
 
 def from_stanza(document: Any) -> Graph:
