@@ -1,16 +1,17 @@
 """Bring the generated parts of the docs up to date: python docs/generate.py"""
 
+import ast
 import inspect
+import pkgutil
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import rulekit
-from rulekit import graph, hooks, records, testing
-from rulekit.files import formats
+from rulekit import api, graph, hooks, records, testing
+from rulekit.api import files
 from rulekit.pipeline.plugins import HOOKS
-from rulekit.settings import Settings
 from rulekit.tools.scaffold import EXAMPLE
 
 DOCS = Path(__file__).parent
@@ -25,15 +26,14 @@ _SECTIONS = {
     "Hooks": [getattr(hooks, name) for name in HOOKS],
     "`rulekit`": _named(
         rulekit,
-        "load extract parse learn evaluate group compare report read_reviews read_results Pipeline "
-        "Stage Parser Context RulekitError",
+        "load extract parse learn evaluate group compare report read_reviews read_results schema "
+        "train_fusion Pipeline Stage Parser Context Field PathSetting Settings RulekitError",
     ),
-    "`rulekit.settings`": [Settings],
     "`rulekit.records`": _named(records, "Review Result Opinion Comparison Phrase Sentiment"),
     "`rulekit.graph`": _named(
         graph, "Graph Word Span Link Finding Relation Scores Vectors Label Ratings Rating Evidence"
     ),
-    "`rulekit.files.formats`": [formats.ReadOptions, formats.Writer],
+    "`rulekit.api.files`": [files.ReadOptions, files.Writer],
     "`rulekit.testing`": [testing.check_stage, testing.graph_from_conllu],
 }
 
@@ -52,6 +52,9 @@ def _described(thing: Any) -> Iterator[str]:
         return inspect.cleandoc(item.__doc__ or "").replace("``", "`")
 
     yield f"### `{_call(thing)}`\n\n{text(thing)}"
+    if thing in _SECTIONS["Hooks"]:
+        signature = str(inspect.signature(thing)).replace("'", "")
+        yield f"```py\ndef {thing.__name__}{signature}: ...\n```"
     members = []
     for name, member in vars(thing).items() if isinstance(thing, type) else ():
         function = getattr(
@@ -68,6 +71,18 @@ def _described(thing: Any) -> Iterator[str]:
         yield "\n".join(members)
 
 
+def _api() -> str:
+    """The names in each module of the API, from its source, so that torch need not be loaded."""
+    rows = ["| Module | Job | Names |", "|---|---|---|"]
+    for module in pkgutil.iter_modules(api.__path__):
+        tree = ast.parse(Path(api.__path__[0], f"{module.name}.py").read_text("utf-8"))
+        imports = (node for node in tree.body if isinstance(node, ast.ImportFrom))
+        names = sorted((n.asname or n.name for node in imports for n in node.names), key=str.lower)
+        job = " ".join((ast.get_docstring(tree) or "").replace("``", "`").split())
+        rows.append(f"| `{module.name}` | {job} | {', '.join(f'`{name}`' for name in names)} |")
+    return "\n".join(rows)
+
+
 def pages() -> dict[Path, str]:
     """What each generated page should hold."""
 
@@ -79,6 +94,7 @@ def pages() -> dict[Path, str]:
     parts = ["# Reference", "`python docs/generate.py` writes this page from the docstrings."]
     for title, things in _SECTIONS.items():
         parts += [f"## {title}", *(part for thing in things for part in _described(thing))]
+    parts += ["## `rulekit.api`", "`help()` shows the docstring of each of these names.", _api()]
     tutorial = (DOCS / "plugins.md").read_text("utf-8")
     return {
         DOCS / "reference.md": "\n\n".join(parts) + "\n",

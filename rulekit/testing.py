@@ -9,12 +9,13 @@ import numpy as np
 
 from rulekit.batch.pipeline import Pipeline
 from rulekit.errors import RulekitError, unknown
-from rulekit.graph import POLARITIES, Graph, Link, Scores, Span, Vectors
+from rulekit.graph import POLARITIES, Field, Graph, Link, Scores, Span, Vectors
 from rulekit.graph.conllu import graph_from_conllu
 from rulekit.graph.model import COLUMNS, LAYER_KINDS
 from rulekit.pipeline.loading import make_context
-from rulekit.pipeline.order import sources_of
+from rulekit.pipeline.order import fields_of, sources_of
 from rulekit.plugin.parts import SYNTAX, WORDS, Stage
+from rulekit.records import Result
 
 __all__ = ["check_stage", "graph_from_conllu"]
 _ALWAYS = ("", "\U0001f60d <b>It isn\u2019t</b> ba\u0301d.\n\nNo", "The lid is good.")
@@ -26,9 +27,9 @@ def check_stage(
     """Run a stage, or the installed one of that name, and return the reviews' graphs.
 
     It raises ``AssertionError`` unless the stage writes exactly the layers that it declares, reads
-    no other than it declares, stays within the words, names its evidence, and treats a review the
-    same in any batch. An empty review and a few awkward ones are tried too. The keywords are those
-    of ``rulekit.load``.
+    no other than it declares, stays within the words, names its evidence, gives its fields values
+    of their types, and treats a review the same in any batch. An empty review and a few awkward
+    ones are tried too. The keywords are those of ``rulekit.load``.
     """
     context = make_context(**settings)
     offered = {other.name: other for other in context.stages}
@@ -49,10 +50,20 @@ def check_stage(
     alone = [_run(stage, [graph])[0] for graph in reversed(before)][::-1]
     for start, graph, single in zip(before, together, alone, strict=True):
         faults = list(_faults(stage, start, graph))
+        if stage.fields:
+            faults += _unfit(graph, fields_of(context.stages))
         if not _same(_layers(graph), _layers(single)):
             faults.append("gives another result in another batch")
         assert not faults, f"on {graph.text!r}, the stage '{stage.name}' {'; '.join(faults)}"
     return together[: len(given)]
+
+
+def _unfit(graph: Graph, declared: list[Field]) -> list[str]:
+    try:
+        Result("", graph.text).fill(graph, declared)
+    except RulekitError as error:
+        return [f"gives a wrong value: {error}"]
+    return []
 
 
 def _run(stage: Stage, graphs: list[Graph]) -> list[Graph]:

@@ -15,6 +15,7 @@ from rulekit.files.added import cell_of, value_of
 from rulekit.files.terminal import TABLE
 from rulekit.graph import Evidence, Link
 from rulekit.graph.fields import FINDING_KEYS, REVIEW_KEYS
+from rulekit.testing import check_stage
 
 TEXTS = ["It came on Monday.", "The lid is awful. The strap is great!", "The fan is noisy."]
 FIELDS = (
@@ -181,6 +182,14 @@ def test_stages_that_disagree_on_a_field_are_named():
     other = Other([Field("emotion", int)], None)
     with pytest.raises(rulekit.RulekitError, match="'emotion' different types"):
         rulekit.load(plugins=[Writes(FIELDS, None), other])
+
+
+def test_the_check_of_a_stage_covers_its_fields():
+    assert check_stage(Writes(FIELDS, feelings), [TEXTS[2]], preset="rules")[0].values["code"] == [
+        "12"
+    ]
+    with pytest.raises(AssertionError, match="takes a value of type int"):
+        check_stage(Writes([Field("n", int, "review")], lambda *_: {"n": "3"}), preset="rules")
 
 
 @given(
