@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection as Among
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -18,7 +19,7 @@ _ALIKE = 0.44
 _TWINS = 0.86
 """The likeness at which two issues are one, even if their topics differ."""
 _SENTENCE = 0.25
-_MOST_CLUSTERED, _MOST_NAMED, _FEW_REVIEWS = 2000, 60, 60
+_MOST_CLUSTERED, _FEW_REVIEWS = 2000, 60
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class Issue:
     topic: int
 
 
-@dataclass
-class _Cluster:
+class _Cluster(NamedTuple):
     members: Numbers
     total: Floats
 
@@ -66,9 +66,11 @@ class Issues:
                 for cluster in self._clusters(self._telling(members))
             ]
             named: dict[tuple[str, int], list[Numbers]] = {}
-            for members in self._without_twins(clusters, across_topics):
+            for members, total in self._without_twins(clusters, across_topics):
                 if len(set(findings.original[findings.review[members]].tolist())) >= fewest:
-                    name = namer.name(self._typical(members), self._vectors, side)
+                    name = namer.name(
+                        np.random.default_rng(1).permutation(members), unit(total), side
+                    )
                     apart = 0 if across_topics else findings.topic[members[0]]
                     named.setdefault((name, apart), []).append(members)
             for (name, _), parts in named.items():
@@ -117,7 +119,7 @@ class Issues:
         found = zip(partition(np.concatenate(nearest), len(groups)), totals, strict=True)
         return [_Cluster(members[places], total) for places, total in found if len(places)]
 
-    def _without_twins(self, clusters: list[_Cluster], across_topics: bool) -> list[Numbers]:
+    def _without_twins(self, clusters: list[_Cluster], across_topics: bool) -> list[_Cluster]:
         """From the largest down, a cluster takes in those that point the same way."""
         if not clusters:
             return []
@@ -130,13 +132,10 @@ class Issues:
                 twins = free & (centres @ centre >= _TWINS)
                 twins &= across_topics | (topics == topics[number])
                 twins[number] = True
-                joined.append(np.concatenate([clusters[at].members for at in twins.nonzero()[0]]))
+                members, totals = zip(*(clusters[at] for at in twins.nonzero()[0]), strict=True)
+                joined.append(_Cluster(np.concatenate(members), np.sum(totals, 0)))
                 free &= ~twins
         return joined
-
-    def _typical(self, members: Numbers) -> Numbers:
-        """A fair sample, of which a name is chosen."""
-        return np.random.default_rng(1).permutation(members)[: _MOST_NAMED * 4]
 
 
 def _aspect_weights(findings: Collection, wholes: Among[str]) -> Floats:

@@ -65,8 +65,8 @@ class Meanings:
         shape = _SPARE_ROWS, table.vectors.shape[1]
         spare = np.random.default_rng(1).standard_normal(shape, np.float32)
         self._vectors = np.vstack([table.vectors, _SPARE_LENGTH * unit(spare)], dtype=np.float32)
-        self._weights = np.ones(len(self._vectors), np.float32)
-        self._weights[[self._row(word) for word in self._vague]] = _VAGUE
+        self._weighted = self._vectors.copy()
+        self._weighted[[self._row(word) for word in self._vague]] *= _VAGUE
         self._row_of = cache(self._row)
 
     def _row(self, key: str) -> int:
@@ -81,22 +81,22 @@ class Meanings:
         """The lemmas that say something: none in "really annoying"."""
         return [w for w in self.lemmas(text) if w not in self._vague and w not in self.fillers]
 
-    def _bags(self, texts: Iterable[str]) -> csr_array:
-        """For each text, how often it has each row's word."""
+    def _sums(self, texts: Iterable[str], vectors: Floats) -> Floats:
         distinct: dict[str, int] = {}
         places = [distinct.setdefault(text, len(distinct)) for text in texts]
         bags = [list(filter(None, map(self._row_of, keys(self.lemmas(t))))) for t in distinct]
         rows, ends = np.fromiter(chain.from_iterable(bags), int), np.cumsum([0, *map(len, bags)])
         shape = len(bags), len(self._vectors)
-        return csr_array((np.ones(len(rows), np.float32), rows, ends), shape)[places]
+        counts = csr_array((np.ones(len(rows), np.float32), rows, ends), shape)
+        return (counts @ vectors)[places]  # type: ignore[no-any-return]
 
     def of_texts(self, texts: Iterable[str]) -> Floats:
         """A vector for each, in which vague words count little."""
-        return self._bags(texts).multiply(self._weights).tocsr() @ self._vectors  # type: ignore[no-any-return]
+        return self._sums(texts, self._weighted)
 
     def topic_chances(self, findings: Sequence[Said]) -> Floats:
         """For each finding, the chance of each of ``topics``."""
-        parts = (unit(self._bags(texts) @ self._vectors) for texts in zip(*findings, strict=True))
+        parts = (unit(self._sums(texts, self._vectors)) for texts in zip(*findings, strict=True))
         scores = np.hstack(list(parts)) @ self._head["weights"] + self._head["bias"]
         chances = np.exp(scores - scores.max(1, keepdims=True))
         return chances / chances.sum(1, keepdims=True)  # type: ignore[no-any-return]

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from collections.abc import Collection as Among
 from functools import cache
 
@@ -17,7 +16,7 @@ from rulekit.summary.terms import WORD
 
 _BREAK = regex.compile(r"[\p{Term}()\n\u2013\u2014\u2026\"]| - ")
 _NEGATED = " (negated)"
-_RARE, _USUAL = 0.12, 0.4
+_RARE, _USUAL, _MOST_READ = 0.12, 0.4, 150
 _LONGEST_GAP, _NEGATOR_REACH, _MOST_LETTERS = 3, 4, 80
 
 
@@ -110,14 +109,15 @@ class Namer:
         cost += 0.06 * sum(not self._meanings.knows(lemma) for lemma in lemmas)
         return cost + 0.2 * bool(_BREAK.search(phrase))
 
-    def name(self, members: Numbers, vectors: Callable[[Numbers], Floats], side: int) -> str:
-        """The wording that is nearest to all the members', is common, and reads well."""
+    def name(self, members: Numbers, centre: Floats, side: int) -> str:
+        """The wording that is near the issue's centre, is common in it, and reads well."""
+        members = members[:_MOST_READ]
         phrases = [self._phrase(finding) for finding in members.tolist()]
         spelt = [self._spelt(phrase) for phrase, _ in phrases]
         counts, costs = Counter(spelt), dict(zip(spelt, (c for _, c in phrases), strict=True))
         if len(counts) == 1:
             return spelt[0]
-        likeness = unit(self._meanings.of_texts(counts)) @ unit(vectors(members).sum(0))
+        likeness = unit(self._meanings.of_texts(counts)) @ centre
         scores = {
             name: like + 0.04 * math.log(count) - costs[name] - self._faults(name, side)
             for (name, count), like in zip(counts.items(), likeness.tolist(), strict=True)
