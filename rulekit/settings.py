@@ -12,7 +12,7 @@ from typing import Any
 from rulekit.errors import RulekitError, unknown
 
 PRESETS = ("default", "rules", "learned")
-PATH_SETTINGS = ("rules", "only_rules", "lexicon", "model")
+PATH_SETTINGS = ("rules", "only_rules", "lexicon", "model", "corrections")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Settings:
     min_confidence: float | None = None
     disable_plugin: tuple[str, ...] = ()
     plugin_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    corrections: tuple[Path, ...] = ()
 
     @classmethod
     def of(cls, values: Mapping[str, Any], others: Collection[str] = ()) -> Settings:

@@ -36,7 +36,7 @@ def _report(summary: Summary) -> None:
 @inputs_argument
 @output_option("A .jsonl, .csv, .tsv, .xlsx, .parquet or .conllu file, with .gz or without.")
 @click.option("--output-format", metavar="NAME", help="Such as csv or table, for standard output.")
-@shared(*READING, *FINDING, "learn", *RUNNING)
+@shared(*READING, *FINDING, "corrections", "learn", *RUNNING)
 @resume_option
 def extract(**options: Any) -> None:
     """Find aspects, opinions and polarity in reviews.
@@ -89,7 +89,7 @@ def learn(**options: Any) -> None:
 @click.command()
 @click.argument("gold", nargs=-1, required=True, type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
-@shared(*FINDING, "learn", "workers", "text_column", "label_column")
+@shared(*FINDING, "corrections", "learn", "workers", "text_column", "label_column")
 def evaluate(gold: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Score extraction against labels, by character offsets.
 

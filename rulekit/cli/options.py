@@ -8,13 +8,13 @@ import click
 
 from rulekit.errors import RulekitError, unknown
 from rulekit.plugin.options import PluginPath
-from rulekit.settings import PRESETS
+from rulekit.settings import PATH_SETTINGS, PRESETS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 CONFIG = Path("rulekit.toml")
 _CONFIG_READ = "rulekit.config"
-_FILE_SETTINGS = ("rules", "only_rules", "lexicon", "model", "groups")
+_FILE_SETTINGS = (*PATH_SETTINGS, "groups")
 
 
 def _option(name: str, text: str, metavar: str | None = None, **more: Any) -> Any:
@@ -51,6 +51,7 @@ _OPTIONS = {
     "min_confidence": _option(
         "min-confidence", "Keep the opinions that are this sure.", "P", type=click.FloatRange(0, 1)
     ),
+    "corrections": _paths("corrections", "Corrected results, which win for their texts.", "FILE"),
     "groups": _option(
         "groups", "Aspect groups, as 'rulekit group' writes them.", "FILE", type=PATH
     ),

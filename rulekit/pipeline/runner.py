@@ -33,6 +33,11 @@ class Runner:
         self.parser_name = self._choose_parser()
         self._parser = context.make_parser(self.parser_name)
         self._parser_loaded = self._tags_checked = False
+        self._corrections = None
+        if context.settings.corrections:
+            from rulekit.pipeline.corrections import Corrections
+
+            self._corrections = Corrections(context.settings.corrections)
         self._loaded: set[str] = set()
         self._plans: dict[frozenset[str], list[Stage]] = {}
         self.stages = plan(self._offered, self._parser.provides, goals)
@@ -122,6 +127,8 @@ class Runner:
         for result in results:
             if len(result.text) > LONGEST_REVIEW:
                 result.error = f"the text has over {LONGEST_REVIEW:,} characters; split it"
+            elif self._corrections and self._corrections.cover(result):
+                continue
             elif self._checks_language and not result.error:
                 from rulekit.text.language import other_language
 
@@ -164,6 +171,9 @@ class Runner:
                 where = f", in the stage {stage}"
                 with self.context.lock(f"stage {stage.name}"):
                     stage.run(graphs)
+                if self._corrections and OPINIONS in stage.provides:
+                    for graph, (_, result) in zip(graphs, rows, strict=True):
+                        self._corrections.apply(graph, result)
             where = ""
             for graph, (_, result) in zip(graphs, rows, strict=True):
                 result.fill(graph, self.fields)

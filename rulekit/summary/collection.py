@@ -51,7 +51,7 @@ def _columns_of(record: Record) -> Record:
     """A review's kept cells, and what the run added, which can be used as they can."""
     added = {"read_in": record.get("read_in"), **extra_of(record), "ratings": None}
     kept: Record = record["fields"]
-    return kept | {f"review.{n}" if n in kept else n: v for n, v in added.items() if v is not None}
+    return kept | {f"result.{n}" if n in kept else n: v for n, v in added.items() if v is not None}
 
 
 def _padded(columns: dict[str, list[str]], size: int) -> None:
