@@ -260,7 +260,7 @@ def _add_fields(
     graph: Graph, opinions: Sequence[Opinion], fields: Collection[Field]
 ) -> dict[str, Any]:
     """Give each opinion the checked values of its fields, and return those of the review."""
-    of_review = {}
+    of_review: dict[str, Any] = {}
     given = [dict(opinion.extra) for opinion in opinions]
     for opinion in opinions:
         opinion.extra.clear()

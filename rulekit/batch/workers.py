@@ -125,9 +125,9 @@ def _start_worker(parent: int) -> None:
 
 @cache
 def _pipeline(recipe: bytes) -> Runner:
-    kind: type[Runner]
     kind, settings, plugins, goals = pickle.loads(recipe)  # from the parent, never from a file
-    return kind(Context(settings, plugins), goals)
+    pipeline: Runner = kind(Context(settings, plugins), goals)
+    return pipeline
 
 
 def _work(recipe: bytes, task: Task[Output], batch: Sequence[Review]) -> Output:

@@ -63,7 +63,7 @@ def open_bytes(file: Path) -> Iterator[io.BufferedReader]:
         opened = file.open("rb", HEAD)
     try:
         with opened as stream:
-            yield stream
+            yield cast("io.BufferedReader", stream)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise RulekitError(f"{file} is damaged or cut off: {error}") from error
 

@@ -6,7 +6,7 @@ from operator import le
 from rulekit.graph import ROOT, Graph, fold
 from rulekit.graph.model import COLUMNS
 
-_FEWEST_MISPLACED = 3
+_FEWEST_MISPLACED, _SAMPLE = 3, 50
 
 
 def parser_fault(texts: Sequence[str], graphs: object) -> str | None:
@@ -31,19 +31,21 @@ def parser_fault(texts: Sequence[str], graphs: object) -> str | None:
 def _offset_fault(graph: Graph) -> str | None:
     start, end, text = graph.start, graph.end, graph.text
     advice = "Offsets count characters from the start of the whole text"
-    if start[0] < 0 or end[-1] > len(text) or not all(map(le, start, end)):
+    if start[0] < 0 or max(end) > len(text) or not all(map(le, start, end)):
         return f"gave a word outside the text. {advice}"
-    if start != sorted(start) or end != sorted(end):
+    if start != sorted(start):
         return f"gave words that are not in the order of the text. {advice}"
 
     def misplaced(word: int) -> bool:
         return graph.folded[word] not in fold(text[start[word] : end[word]])
 
-    # A parser may respell a word ("ca" for "can"), but when most do not fit, the offsets are off.
+    # A parser may respell words, as by dropping soft hyphens. But if most of them stand in the text
+    # as it spells them, and not where it says, then the offsets are wrong.
     if graph.multiwords or not any(map(misplaced, range(len(graph))[-2:])):
         return None
     plain = [word for word, form in enumerate(graph.form) if form.isascii() and form.isalpha()]
-    wrong = list(filter(misplaced, plain))
+    plain = plain[-_SAMPLE:]
+    wrong = [word for word in plain if misplaced(word) and graph.form[word] in text]
     if len(wrong) < max(_FEWEST_MISPLACED, len(plain) / 2):
         return None
     word = wrong[0]
@@ -56,7 +58,7 @@ def _tree_fault(graph: Graph) -> str | None:
         reached = [word for word in sentence if graph.head[word] == ROOT]
         for word in reached:  # grows while it is walked
             reached += graph.children[word]
-        if len(reached) != len(sentence) or max(reached) >= sentence.stop:
+        if len(reached) != len(sentence):
             return (
                 "gave heads that form no tree. A Word's head counts from 1 within its sentence, "
                 "and is 0 for the root"

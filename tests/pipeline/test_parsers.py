@@ -62,6 +62,10 @@ def test_a_parser_may_respell_words_and_be_the_default():
     assert pipeline_of(parse)(TEXT).graph.form == ["the", "lid", "is", "very", "fine"]
 
 
+def test_words_with_unseen_characters_pass_the_check(pipeline):
+    assert pipeline("ca\u00adble bat\u200btery ch\u00adarger").error is None
+
+
 def test_a_parser_that_promises_trees_and_gives_none_is_reported(caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("rulekit"), "propagate", True)
     pipeline_of(lambda text: [graph_of(text, upos=lambda w: "_", deprel=lambda w: "_")])(TEXT)

@@ -140,7 +140,7 @@ def test_a_wrong_setting_says_what_to_do(settings, message):
 
 def test_a_newer_model_format_is_refused_with_both_versions(write):
     manifest = write("model/manifest.json", '{"format": 7, "kind": "triplets", "lang": "en"}')
-    with pytest.raises(rulekit.RulekitError, match=r"format 7, and this rulekit reads format 1"):
+    with pytest.raises(rulekit.RulekitError, match=r"format 7, and this rulekit reads format 2"):
         rulekit.load(model=manifest.parent)
 
 
