@@ -63,7 +63,8 @@ def learn_topics(findings: Iterable[Finding], terms: Mapping[str, int], count: i
 def shares_of(finding: Finding, terms: Mapping[str, int], topics: Topics, count: int) -> Floats:
     """How far a finding is about each aspect, by its words and its topic. The last is the rest."""
     shares = _named(finding, terms, count)
-    if finding.topic in topics:
-        shares = (shares + _BY_TOPIC * np.array(topics[finding.topic], np.float32)) / 2
+    if usual := topics.get(finding.topic or ""):
+        shares += _BY_TOPIC * np.array(usual, np.float32)
+        shares /= 2
     shares[-1] = not shares.any()
     return shares

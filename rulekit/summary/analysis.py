@@ -47,7 +47,8 @@ class Analysis:
         dates = choose_dates(findings.fields, date_column)
         self.timeline = dates and Timeline(*dates)
         chosen = choose_stars(findings.fields, stars_column)
-        self.stars_column, stars = chosen if chosen else (None, None)
+        self.stars_column = chosen[0] if chosen else None
+        stars = chosen[1] if chosen else None
         self.stars = np.array(stars.values if stars else [None] * findings.size, float)
         self.top_stars = stars.highest if stars else 0
         self.breakdowns = self._breakdowns(by)

@@ -12,8 +12,12 @@ from rulekit.summary.sections import Row, Section
 from rulekit.summary.selection import Selection
 from rulekit.summary.shares import CHANCE, FEWEST_TESTED, chances, wilson
 
-LISTS = {"issues": "What to fix first", "requests": "Requests", "strengths": "What people like"}
-"""The table of each side."""
+_LISTS = (
+    ("issues", "What to fix first"),
+    ("requests", "Requests"),
+    ("strengths", "What people like"),
+)
+"""The name and title of each side's table."""
 
 
 class IssueTables:
@@ -38,7 +42,8 @@ class IssueTables:
 
     def issues(self, side: int) -> Section:
         """Complaints go by the stars that they cost, if known, and all else by reviews."""
-        analysis, findings, rows = self._analysis, self._findings, []
+        analysis, findings = self._analysis, self._findings
+        rows: list[Row] = []
         for issue, members in zip(analysis.issues.all, self._members, strict=True):
             if issue.side != side or not len(members):
                 continue
@@ -53,7 +58,7 @@ class IssueTables:
                 row["stars lost"] = round(max(lost, 0.0), 4)
             rows.append(row | {"quote": findings.quote(members[0]), "ids": self._ids(members)})
         rows.sort(key=lambda row: (-row.get("stars lost", 0), -row["reviews"]))
-        return Section(*list(LISTS.items())[side], rows)
+        return Section(*_LISTS[side], rows)
 
     def topics(self) -> Section:
         findings, chosen = self._findings, self._chosen.findings

@@ -14,11 +14,12 @@ from rulekit.summary.collection import NEITHER, Collection, Numbers, chunks, par
 from rulekit.summary.meanings import Meanings, unit
 from rulekit.summary.naming import Namer
 
-_ALIKE = 0.44
+_ALIKE = 0.46
 """The least mean likeness of two findings of one issue."""
 _TWINS = 0.86
 """The likeness at which two issues are one, even if their topics differ."""
-_SENTENCE = 0.25
+_SENTENCE, _VERDICT = 0.25, 0.25
+"""The weights of a finding's sentence, and of an opinion like "awful" or "please add"."""
 _MOST_CLUSTERED, _FEW_REVIEWS = 2000, 60
 
 
@@ -91,7 +92,9 @@ class Issues:
     def _vectors(self, members: Numbers) -> Floats:
         aspects, opinions, sentences = zip(*self._findings.said(members), strict=True)
         of_texts = self._meanings.of_texts
-        vectors = unit(self._weights[members, None] * of_texts(aspects) + of_texts(opinions))
+        telling = [[1 if self._meanings.particular(words) else _VERDICT] for words in opinions]
+        vectors = self._weights[members, None] * unit(of_texts(aspects))
+        vectors = unit(vectors + np.array(telling, np.float32) * unit(of_texts(opinions)))
         if self._meanings.topics:  # only phrase vectors know which of a sentence's words matter
             vectors += _SENTENCE * unit(of_texts(sentences))
         return unit(vectors)
@@ -147,7 +150,7 @@ def _aspect_weights(findings: Collection, wholes: Among[str]) -> Floats:
     _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
     shares = (counts[places] + 1) / (np.bincount(findings.term)[findings.term] + 2)
     whole = np.array([term in wholes for term in findings.terms], bool)[findings.term]
-    return np.where(whole, 0, 0.25 + 0.55 * shares).astype(np.float32)
+    return np.where(whole, 0, 0.3 + 0.6 * shares).astype(np.float32)
 
 
 def _linked(vectors: Floats, alike: float) -> Numbers:

@@ -16,7 +16,7 @@ from rulekit.summary.terms import WORD
 
 _BREAK = regex.compile(r"[\p{Term}()\n\u2013\u2014\u2026\"]| - ")
 _NEGATED = " (negated)"
-_RARE, _USUAL, _MOST_READ = 0.12, 0.4, 150
+_RARE, _USUAL, _MOST_READ = 0.12, 0.3, 150
 _LONGEST_GAP, _NEGATOR_REACH, _MOST_LETTERS = 3, 4, 80
 
 
@@ -93,14 +93,16 @@ class Namer:
         joined = f"{aspect} {opinion}" if aspect_start < start else f"{opinion} {aspect}"
         return joined, cost + 0.12
 
-    def _faults(self, phrase: str, side: int) -> float:
-        """How badly a phrase reads as a heading on its side."""
+    def _faults(self, phrase: str, side: int, happened: bool) -> float:
+        """How badly a phrase reads as a heading on its side. What ``happened`` needs no verdict."""
         words, lemmas = WORD.findall(phrase), self._meanings.lemmas(phrase)
         signs = [sign for word in words if not self._negates(word) and (sign := self._sign(word))]
         negated = any(self._negates(word) or fold(word) in self._excess for word in words)
         bad, good = any(sign < 0 for sign in signs), any(sign > 0 for sign in signs)
         if side == COMPLAINT:
-            cost = 0 if negated or bad else 0.3 if good else 0.1
+            cost = (
+                0 if negated or bad else 0.3 if good and not happened else 0.1 / (1 + 2 * happened)
+            )
         else:
             cost = (0.1 * (not good) + 0.1 * (negated != bad)) * (side == PRAISE)
         cost += 0.012 * abs(len(words) - 3) + 0.08 * (len(words) == 1)
@@ -111,24 +113,25 @@ class Namer:
 
     def name(self, members: Numbers, centre: Floats, side: int) -> str:
         """The wording that is near the issue's centre, is common in it, and reads well."""
-        members = members[:_MOST_READ]
-        phrases = [self._phrase(finding) for finding in members.tolist()]
-        spelt = [self._spelt(phrase) for phrase, _ in phrases]
-        counts, costs = Counter(spelt), dict(zip(spelt, (c for _, c in phrases), strict=True))
-        if len(counts) == 1:
-            return spelt[0]
-        likeness = unit(self._meanings.of_texts(counts)) @ centre
-        scores = {
-            name: like + 0.04 * math.log(count) - costs[name] - self._faults(name, side)
-            for (name, count), like in zip(counts.items(), likeness.tolist(), strict=True)
-        }
-        # "Stained carpet" is a poor name for dirt that most people found elsewhere.
-        said = (self._meanings.particular(f"{a} {o}") for a, o, _ in self._findings.said(members))
+        members, particular = members[:_MOST_READ], self._meanings.particular
+        counts, costs = Counter[str](), {}
+        for finding in members.tolist():
+            phrase, cost = self._phrase(finding)
+            counts[name := self._spelt(phrase)] += 1
+            if name not in costs:
+                happened = KINDS[self._findings.kind[finding]] == "event"
+                costs[name] = cost + self._faults(name, side, happened)
+        said = (particular(f"{one.aspect} {one.opinion}") for one in self._findings.said(members))
         uses = Counter(lemma for lemmas in said for lemma in set(lemmas))
-        for name in scores:
-            shares = [uses[lemma] / len(members) for lemma in self._meanings.particular(name)]
-            scores[name] -= sum(_RARE * max(1 - share / _USUAL, 0) for share in shares)
-        return max(scores, key=scores.__getitem__)
+        likeness = unit(self._meanings.of_texts(counts)) @ centre
+
+        def merit(name: str, like: float) -> float:
+            # "Stained carpet" is a poor name for dirt that most people found elsewhere.
+            shares = (uses[lemma] / len(members) for lemma in particular(name))
+            usual = sum(_RARE * min(share / _USUAL - 1, 0.5) for share in shares)
+            return like + usual + 0.05 * math.log(counts[name]) - costs[name]
+
+        return max(zip(counts, likeness.tolist(), strict=True), key=lambda pair: merit(*pair))[0]
 
     def _spelt(self, phrase: str) -> str:
         """As a sentence: no shouting, and no capitals but those of names and abbreviations."""
