@@ -160,6 +160,37 @@ def score(**options: Any) -> None:
 
 
 @rules.command()
+@click.argument("labels", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="A new or empty folder.")
+@click.option(
+    "--min-support",
+    default=3,
+    show_default=True,
+    type=click.IntRange(1),
+    metavar="N",
+    help="The reviews that must bear a proposal out.",
+)
+@click.option(
+    "--min-precision",
+    default=0.6,
+    show_default=True,
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="The share of its matches that must be right.",
+)
+@shared(*PARSING, "preset", *RULES, "workers")
+def mine(**options: Any) -> None:
+    """Write rules and lexicon entries for the labels that the rules in force miss.
+
+    \b
+    rulekit rules mine corrected.csv -o mined
+    """
+    from rulekit.mining.mine import mine
+
+    _show(mine(**options))
+
+
+@rules.command()
 def schema() -> None:
     """Print the JSON Schema of rule files, for an editor.
 

@@ -291,12 +291,16 @@ class Tester:
             if rule.own and rule.layers() <= self.pipeline.layers:
                 yield from (self.run(rule, example) for example in rule.examples)
 
+    def parsed(self, review: Review) -> Review:
+        """The review with its parse, from the cache if it is there."""
+        return next(self._parses([review]))
+
     def run(self, rule: Rule, example: Example) -> Outcome:
         review = Review(example.text)
         if example.conllu:
             graph = graph_from_conllu(example.conllu, f"{example.place}: conllu")
             review = Review(graph.text, graph=graph)
-        review = next(self._parses([review]))
+        review = self.parsed(review)
         result = (self._with_bundled if example.with_bundled else self.pipeline_for(rule))(review)
         if result.graph is None:
             raise RuleError(example.place, f"the test cannot run: {result.error}")

@@ -1,0 +1,1 @@
+"""Mining rules and lexicon entries from labelled reviews."""
