@@ -51,4 +51,4 @@ def _span(item: list[Any]) -> Span:
 def _link(item: list[Any]) -> Link:
     aspect, opinion, by, *rest = item
     link = Link(aspect and _span(aspect), opinion and _span(opinion), _evidence(by), *rest)
-    return replace(link, extra=tuple(map(tuple, link.extra)))
+    return replace(link, extra=tuple((name, value) for name, value in link.extra))

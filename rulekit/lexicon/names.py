@@ -2,7 +2,7 @@
 
 STANDARD = frozenset(
     """aspects compound_aspect_heads contrasts excess general_adjectives general_words genitives
-    intensifiers magnitudes negators opinions quantities topics""".split()
+    intensifiers judged_nouns magnitudes negators opinions quantities topics""".split()
 )
 """The lexicons that rules may name in any language, even one that has no file for them."""
 

@@ -128,7 +128,7 @@ class RuleStage(MatchingStage):
             )
             for (aspect, opinion, polarity, says, authority), evidence in proposed.items()
         )
-        view.graph.links[names.RULE_CANDIDATES] = sorted(links, key=Link.order)
+        view.graph.links[names.RULE_CANDIDATES] = sorted(links, key=_fullest_first)
         view.graph.vetoes[names.VETOES] = list(dict.fromkeys(vetoes))
         view.graph.rulings[names.RULINGS] = list(dict.fromkeys(rulings))
 
@@ -192,6 +192,11 @@ def _proposal(
         if aspect in parts or (listed and aspect in listed.span):
             aspect = None
     return _Proposal(aspect, opinion, polarity, says, authority)
+
+
+def _fullest_first(link: Link) -> tuple[object, ...]:
+    """Of rules that name the same words, the first gives the finding its spans."""
+    return (link.opinion.start - link.opinion.stop if link.opinion else 0), *link.order()
 
 
 def _within_aspects(view: View) -> Iterator[Veto]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -42,7 +43,13 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 def read_rules(path: Path, own: bool = True) -> list[Rule]:
     """Read a rule file, or every one in a folder."""
     files = files_in(path, SUFFIXES, "rule")
-    return [rule for file in files for rule in parse_rules(read_text(file), str(file), own)]
+    return [rule for file in files for rule in _parsed(read_text(file), str(file), own)]
+
+
+@lru_cache(maxsize=32)
+def _parsed(source: str, name: str, own: bool) -> tuple[Rule, ...]:
+    """The workbench asks for the bundled packs at every edit."""
+    return tuple(parse_rules(source, name, own))
 
 
 def parse_rules(source: str, name: str, own: bool = True) -> list[Rule]:

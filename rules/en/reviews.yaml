@@ -77,6 +77,16 @@ rules:
       - text: It was hard to set up.
         expect: [[set up, hard, negative]]
 
+  - id: easy-to
+    doc: Where the activity has an object, that is the aspect.
+    match: |
+      O [upos=ADJ, lemma in @ease_adjectives] -[csubj|xcomp|ccomp]-> V [VerbForm=Inf] -[obj]-> A [upos=NOUN]
+      without { O -[<conj? nsubj]-> [upos=NOUN] }
+    emit: {aspect: A, opinion: O}
+    tests:
+      - text: It is hard to read the dial.
+        expect: [[dial, hard, negative]]
+
   - id: verb-manner
     doc: How "it" does something is an opinion of that activity.
     match: |
@@ -110,10 +120,10 @@ rules:
     match: |
       V [lemma in @negating_verbs] -[xcomp]-> O [lemma in @opinions.listed]
       V -[nsubj]-> A [upos=NOUN|PROPN]
-    emit: {aspect: A, opinion: O}
+    emit: {aspect: A, opinion: [O, V], kind: event}
     tests:
       - text: The pump stopped working.
-        expect: [[pump, working, negative]]
+        expect: [[pump, stopped working, negative]]
 
   - id: keeps-failing
     doc: What keeps or starts doing something is the subject of that too.
@@ -210,7 +220,7 @@ rules:
       A [upos=NOUN, lemma in @aspects.listed] -[det]-> O [lemma=no]
       without { A -[amod]-> [] }
       without { A -[compound?]-> [lemma in @unwanted_aspects] }
-    emit: {aspect: A, opinion: O, polarity: negative}
+    emit: {aspect: A, opinion: O, polarity: negative, kind: event}
     tests:
       - text: There were no instructions in the box.
         expect: [[instructions, no, negative]]

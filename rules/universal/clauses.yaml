@@ -112,7 +112,7 @@ rules:
       O [lemma in @opinions.listed, upos=ADJ|VERB|NOUN|ADV|INTJ]
       without { O [upos=ADV] <-[advmod]- [upos!=VERB] }
       without { O [deprel=compound|fixed|discourse] }
-      without { O [upos=VERB, VerbForm=Inf] -[mark]-> [] }
+      without { O [upos=VERB, VerbForm=Inf, not negated()] -[mark]-> [] }
     emit: {opinion: O}
     tests:
       - text: Love it!
@@ -120,12 +120,24 @@ rules:
       - text: It arrived on Monday.
         expect: []
 
+  - id: listed-phrase
+    doc: A phrase in the lexicon is an opinion however it is parsed, unless it is a purpose.
+    match: |
+      O [lemma in @opinions.listed, in @opinions]
+      without { O [upos=VERB, VerbForm=Inf] -[mark]-> [] }
+    emit: {opinion: O}
+    tests:
+      - text: This is exactly what I wanted.
+        expect: [[null, exactly what, positive]]
+
   - id: general-word
     doc: People, times and words like "thing" are no aspects, unless a compound makes them one.
     match: |
       A [lemma in @general_words, upos!=VERB]
       without { A [lemma in @aspects.listed] }
       without { A [lemma in @compound_aspect_heads] -[compound]-> [upos=NOUN] }
+      without { A [lemma in @judged_nouns] -[amod|<nsubj|<obj]-> [lemma in @opinions.listed] }
+      without { A [lemma in @judged_nouns] -[<nsubj|<obj]-> [negated()] }
     veto: {aspect: A}
     tests:
       - text: My husband and my daughter were happy.
@@ -155,6 +167,8 @@ rules:
       A [upos=PROPN, lemma not in @aspects.listed]
       without { A -[det|amod]-> [] }
       without { A [deprel=nsubj] <-[nsubj]- [upos=ADJ|NOUN] }
+      without { A -[<nsubj]-> [lemma in @opinions.listed] }
+      without { A -[<nsubj|<obj]-> [negated()] }
     veto: {aspect: A}
     tests:
       - text: I love Porto and Lisbon.

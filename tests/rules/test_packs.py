@@ -21,7 +21,9 @@ def test_the_default_run_agrees_with_every_bundled_example(outcomes):
     assert [outcome.disagreement for outcome in outcomes if outcome.disagreement] == []
 
 
-@pytest.mark.parametrize("name", ["double_propagation", "clauses", "reviews", "mentions", "scored"])
+@pytest.mark.parametrize(
+    "name", ["double_propagation", "clauses", "reviews", "mentions", "scored", "events", "requests"]
+)
 def test_each_file_passes_alone_too(root, name):
     outcomes = list(run_tests(next((root / "rules").rglob(f"{name}.yaml"))))
     assert outcomes
