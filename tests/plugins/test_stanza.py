@@ -23,7 +23,7 @@ def test_multi_word_tokens_and_markup_keep_their_offsets(with_stanza, triplets):
     assert empty.opinions == []
     assert triplets(result) == [
         ("lid", "good", "positive"),
-        ("strap", "n&#39;t sturdy", "negative"),
+        ("strap", "isn&#39;t sturdy", "negative"),
     ]
     assert list(result.graph.multiwords.values()) == ["isn't"]
     assert {("rule", "R11"), ("model", "bilstm")} <= set(result.opinions[0].evidence)
@@ -40,7 +40,7 @@ def test_a_users_own_document_is_not_parsed_again(stanza_models, pipeline, tripl
 
     nlp = load_pipeline("en", stanza_models)
     result = pipeline(nlp("The lid isn't good."))
-    assert triplets(result) == [("lid", "n't good", "negative")]
+    assert triplets(result) == [("lid", "isn't good", "negative")]
     assert (
         result.graph.lemma[2] == "is"
     )  # these models have no lemmatiser; the compact one says "be"
@@ -215,5 +215,5 @@ def test_rulekit_is_a_processor_in_a_users_own_pipeline(stanza_models, write, tr
         **paths,
     )
     result = nlp("The lid isn't good.").rulekit
-    assert triplets(result) == [("lid", "n't good", "negative")]
+    assert triplets(result) == [("lid", "isn't good", "negative")]
     assert ("model", "bilstm") not in result.opinions[0].evidence
