@@ -81,7 +81,7 @@ class Hit(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
-    """A candidate with the hits that it adds, and all its hits in the reviews that were held out."""
+    """A candidate with the hits that it adds, and all its hits in the held-out reviews."""
 
     candidate: Candidate
     hits: list[Hit]

@@ -45,7 +45,7 @@ rules:
     doc: So is what the writer cannot do, or did not get.
     match: |
       O [upos=VERB] -[advmod|obj]-> [lemma in @negators]
-      O [lemma not in @inert_verbs, negated()] -[<conj? nsubj]-> [lemma=I|we|you]
+      O [lemma not in @inert_verbs, negated()] -[<conj? nsubj]-> [lemma=/I|we|you/i]
       unjudged(O)
       without { O [lemma not in @receiving_verbs]; without { O -[aux]-> [lemma=can|could] } }
       without { O [lemma=wait|stop|beat|help|go|ask|tell|describe] }

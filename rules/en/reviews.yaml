@@ -15,22 +15,6 @@ rules:
       - text: We have had no problems with the pump.
         expect: [[pump, problems, positive]]
 
-  - id: trouble-with
-    doc: The same, where the prepositional phrase hangs on "have" or "be".
-    match: |
-      O [lemma in @opinions.listed, upos=NOUN] <-[obj|nsubj]- V [lemma=have|be|experience]
-      V -[obl]-> A [upos=NOUN|PROPN] -[case]-> [lemma=with|about]
-      O << A
-    emit: {aspect: A, opinion: O}
-    tests:
-      - conllu: |
-          1 I        I       PRON  PRP _ 2 nsubj _ _
-          2 had      have    VERB  VBD _ 0 root  _ _
-          3 trouble  trouble NOUN  NN  _ 2 obj   _ _
-          4 with     with    ADP   IN  _ 5 case  _ _
-          5 pairing  pairing NOUN  NN  _ 2 obl   _ _
-        expect: [[pairing, trouble, negative]]
-
   - id: has-trouble
     doc: What has a problem is complained of.
     match: |
