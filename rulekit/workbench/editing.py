@@ -1,8 +1,9 @@
 """Changes to a rule file's text. They only insert lines, so comments and layout stay."""
 
-import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
+from math import inf
+from typing import Any, Literal
 
 import yaml
 
@@ -10,35 +11,50 @@ from rulekit.errors import RulekitError
 from rulekit.graph import Graph
 from rulekit.rules.files import parse_rules
 
+Pick = tuple[int, Literal["aspect", "opinion", "condition"]]
+"""A word with its role. A condition must be there, and is no part of the finding."""
 
-def draft_pattern(graph: Graph, words: Sequence[int]) -> tuple[list[str], dict[str, str]]:
-    """Clauses that tie the words along the tree, and their roles: aspect first, then opinion."""
-    if not words or not all(0 <= word < len(graph) for word in words):
-        raise RulekitError("Click the aspect in the sentence, then the opinion word.")
-    if len({graph.sentence_of[word] for word in words}) > 1:
-        raise RulekitError("A rule matches within one sentence. Click words of one.")
-    chains = [graph.ancestors(word, len(graph)) for word in words]
-    top = next(word for word in chains[0] if all(word in chain for chain in chains))
-    used = dict.fromkeys([*words, *(w for chain in chains for w in chain[: chain.index(top) + 1])])
-    names = {w: "AO"[at] if at < min(2, len(words)) else f"H{at - 1}" for at, w in enumerate(used)}
+
+def draft_pattern(graph: Graph, picks: Sequence[Pick]) -> tuple[list[str], dict[str, str]]:
+    """Clauses that tie the picked words along the tree, and the roles to emit.
+
+    The aspect and the words on the way are matched by their tag, and the others by their lemma.
+    """
+    roles = dict(picks)
+    if not all(0 <= word < len(graph) for word in roles) or set(roles.values()) <= {"condition"}:
+        raise RulekitError("Click the aspect or the opinion word in the sentence.")
+    if len({graph.sentence_of[word] for word in roles}) > 1:
+        raise RulekitError("A draft ties the words of one sentence. Click words of one.")
+    chains = {word: graph.ancestors(word, len(graph)) for word in roles}
+    aspects, opinions = (
+        sorted((word for word in roles if roles[word] == role), key=lambda w: (len(chains[w]), w))
+        for role in ("aspect", "opinion")
+    )
+    if len(aspects) > 1:
+        raise RulekitError("Pick one aspect word, its head. The phrase is grown around it.")
+    shared = set.intersection(*map(set, chains.values()))
+    if not shared:
+        raise RulekitError("The tree does not tie these words.")
+    top = next(word for word in next(iter(chains.values())) if word in shared)
+    used = sorted({w for chain in chains.values() for w in chain[: chain.index(top) + 1]})
+    names = dict.fromkeys(aspects, "A") | {w: f"O{n or ''}" for n, w in enumerate(opinions)}
+    names |= {w: f"H{n}" for n, w in enumerate((w for w in used if w not in names), 1)}
     described: set[int] = set()
 
     def node(word: int) -> str:
         if word in described:
             return names[word]
         described.add(word)
-        lemma = graph.term[word] if graph.term[word].isalnum() else f'"{graph.term[word]}"'
-        by_lemma = word in words[1:] or len(words) == 1
-        return (
-            f"{names[word]} [lemma={lemma}]"
-            if by_lemma
-            else f"{names[word]} [upos={graph.upos[word]}]"
-        )
+        lemma = graph.term[word]
+        if word not in roles or (word in aspects and len(roles) > 1) or '"' in lemma:
+            return f"{names[word]} [upos={graph.upos[word]}]"
+        quote = "" if lemma.isalnum() else '"'
+        return f"{names[word]} [lemma={quote}{lemma}{quote}]"
 
     clauses = [f"{node(graph.head[w])} -[{graph.deprel[w]}]-> {node(w)}" for w in used if w != top]
-    return clauses or [node(top)], dict(
-        zip(("aspect", "opinion"), "AO"[: len(words)], strict=False)
-    )
+    opinion = ", ".join(names[word] for word in opinions)
+    emit = {"aspect": "A" * len(aspects), "opinion": f"[{opinion}]" if opinions[1:] else opinion}
+    return clauses or [node(top)], {role: name for role, name in emit.items() if name}
 
 
 def add_rule(
@@ -53,17 +69,27 @@ def add_rule(
     return _append(source, _root(source), "rules", lines), name
 
 
-def add_test(source: str, rule_id: str, text: str, expect: Sequence[Sequence[str | None]]) -> str:
-    """Append a test to a rule."""
+def add_test(source: str, rule_id: str, test: Mapping[str, Any]) -> str:
+    """Append a test with these keys to a rule."""
+    lines = []
+    for key, value in test.items():
+        if key == "conllu":
+            lines += ["conllu: |", *(f"  {line}" for line in value.splitlines())]
+        else:
+            lines.append(f"{key}: {_flow(value)}")
     rules = _value(_root(source), "rules")
     for rule in rules.value if rules else ():
         if (name := _value(rule, "id")) and name.value == rule_id:
-            test = {"text": " ".join(text.split()), "expect": expect}
-            lines = [
-                f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in test.items()
-            ]
             return _append(source, rule, "tests", lines)
     raise RulekitError("Put the cursor in the rule that the test is for.")
+
+
+def _flow(value: object) -> str:
+    """A value as YAML on one line, with quotes only where they are needed."""
+    written = yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, width=inf, sort_keys=False
+    )
+    return written.strip()[1:-1]
 
 
 def _root(source: str) -> yaml.Node:

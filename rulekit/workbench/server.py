@@ -1,5 +1,6 @@
 """The workbench over HTTP, for the user's own browser alone."""
 
+import logging
 import mimetypes
 import threading
 import webbrowser
@@ -10,13 +11,13 @@ from waitress import create_server
 
 from rulekit.errors import RulekitError
 from rulekit.files.inputs import Inputs, Paths, read_options
-from rulekit.messages import say
+from rulekit.messages import say, silenced
 from rulekit.pipeline.loading import make_context
 from rulekit.rules.patterns import RuleError
 from rulekit.workbench.desk import Desk
 
 _HOST = "127.0.0.1"
-_ACTIONS = ("files", "outline", "explain", "search", "test", "draft", "add_test", "chain", "save")
+_ACTIONS = tuple(name for name in vars(Desk) if not name.startswith("_"))
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'none'"
 
 
@@ -49,13 +50,14 @@ def make_app(desk: Desk) -> Flask:
     def act(action: str) -> Any:
         arguments = request.get_json()
         try:
-            with lock:
+            # The page shows each warning, which would otherwise be printed at every keystroke.
+            with lock, silenced():
                 return jsonify(getattr(desk, action)(**arguments))
         except RuleError as error:
             return jsonify(error=error.reason, **error.place._asdict())
         except (RulekitError, OSError) as error:
             return jsonify(error=str(error))
-        except (TypeError, KeyError, AttributeError) as error:
+        except (TypeError, LookupError, AttributeError) as error:
             return jsonify(error=f"The request does not fit '{action}': {error!r}"), 400
 
     return app
@@ -75,6 +77,7 @@ def serve(
     if context.settings.preset == "learned":
         raise RulekitError("the preset 'learned' runs no rule. Choose 'default' or 'rules'.")
     desk = Desk(context, Inputs(inputs, options, context.plugins) if inputs else None, workers)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # requests take turns by design
     server = create_server(make_app(desk), host=_HOST, port=port)
     address = f"http://{_HOST}:{server.effective_port}/"
     say(f"The workbench is at {address} (Ctrl-C stops it).")

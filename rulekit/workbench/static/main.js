@@ -1,159 +1,194 @@
+// Ties the editor to the views: any change asks the server again, and only the last answer counts.
+
+import { ask, Fault, placeOf } from "./api.js";
+import { showChanges, showMatches, showSilent, startCorpus } from "./corpus.js";
 import { $, html } from "./dom.js";
-import { cursorLine, mark } from "./editor.js";
-import { drawTree } from "./tree.js";
+import * as editor from "./editor.js";
+import * as files from "./files.js";
+import * as sentence from "./sentence.js";
 
-const state = { files: [], bundled: [], own: [], picked: [], shown: null, sentences: null, turn: 0 };
-const file = () => state.files[$("file").selectedIndex];
-const sources = () => Object.fromEntries(state.files.filter((f) => f.kind === "rules").map((f) => [f.name, f.source]));
-const here = (place) => (place?.file === file().name ? place : null);
-const option = (name) => html("option", {}, name);
+const OUTDATED = Symbol("outdated");
+const PANELS = ["sentence", "search", "tests", "effects"];
+const state = { own: [], corpus: false, turn: 0, follow: true, marks: [], asked: {} };
+let timer;
 
-async function ask(action, body = {}) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${action}`, request).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!answer) throw { error: "The workbench does not answer. Is it still running? Your edits are kept here." };
-  if (answer.error) throw answer;
-  return answer;
+function addMarks(marks) {
+  state.marks = [...state.marks, ...marks];
+  editor.mark(state.marks);
 }
 
-const reporting = (work) => async (event) => {
+function visit(place) {
+  files.choose(place.file);
+  editor.goTo(place);
+  editor.mark(state.marks);
+}
+
+function message(text, look) {
+  const place = placeOf(text);
+  if (place) addMarks([{ ...place, kind: look }]);
+  return html("p", { class: look, onclick: () => place && (visit(place), $("source").focus()) }, text);
+}
+
+// A panel that fails shows the reason in the place of its results.
+async function guarded(panel, work) {
+  const problem = $(panel).querySelector(".problem");
   try {
-    await work(event);
+    await work();
+    problem.replaceChildren();
+    $(panel).classList.remove("stale", "failed");
+    return true;
   } catch (fault) {
-    $("error").hidden = false;
-    $("error").textContent = fault.line ? `${fault.file}:${fault.line}:${fault.column}: ${fault.error}` : fault.error ?? fault;
-    mark(here(fault), "fault");
+    if (fault === OUTDATED) return false;
+    if (!(fault instanceof Fault)) throw fault;
+    problem.replaceChildren(message(fault.message, "fault"));
+    $(panel).classList.replace("stale", "failed") || $(panel).classList.add("failed");
+    return false;
   }
-};
+}
 
-function showTree() {
-  const pick = (word) => {
-    state.picked = state.picked.includes(word) ? state.picked.filter((w) => w !== word) : [...state.picked, word];
-    showTree();
+// Draw a panel, unless it already shows, or is working out, the answer to the same question.
+async function view(panel, question, work) {
+  const sources = files.sources();
+  const key = JSON.stringify([sources, question]);
+  if (state.asked[panel]?.key === key) return;
+  const mine = (state.asked[panel] = { key });
+  const asking = async (action, body) => {
+    const answer = await ask(action, { sources, ...body }).catch((fault) => fault);
+    if (state.asked[panel] !== mine) throw OUTDATED;
+    if (answer instanceof Error) throw answer;
+    return answer;
   };
-  $("tree").replaceChildren(drawTree(state.shown.words, state.shown.bindings, state.picked, pick));
-  $("draft").disabled = !state.picked.length || file().kind !== "rules";
-  $("hint").textContent = ["Click the aspect, then the opinion word.", "Now the opinion word."][state.picked.length] ?? "";
+  $(panel).classList.add("stale");
+  if (!(await guarded(panel, () => work(asking))) && state.asked[panel] === mine) delete state.asked[panel];
 }
 
-function showAccount(rule, { miss, lines, opinions }) {
-  const list = (items) => html("ul", {}, items.map((item) => html("li", {}, item)));
-  const missed = miss && [html("h2", {}, `Why ${rule} misses`), html("code", {}, miss.clause), list(miss.reasons)];
-  $("account").replaceChildren(...(missed ?? (rule ? [html("h2", {}, `${rule} matches`), list(lines)] : [])));
-  mark(here(miss), "missed");
-  const rows = opinions.map((o) =>
-    html(
-      "tr",
-      {},
-      [o.aspect, o.opinion].map((span) => html("td", {}, span?.text ?? "–")),
-      html("td", { class: o.polarity }, o.polarity),
-      html("td", {}, o.confidence.toFixed(2)),
-      html("td", { class: "quiet" }, o.evidence.map((item) => item.name).join(", ")),
-    ),
-  );
-  $("opinions").replaceChildren(rows.length ? html("table", {}, rows) : "No opinion.");
-}
+const underCursor = () =>
+  state.own.filter((rule) => rule.file === files.current().name && rule.line <= editor.cursorLine()).sort((a, b) => a.line - b.line).pop();
 
-function tryText(text) {
-  $("text").value = text;
-  state.picked = [];
-  refresh();
-}
-
-function hitLine({ id, sentence, words }) {
-  const characters = Array.from(sentence); // offsets count code points
-  const parts = [];
-  let done = 0;
-  for (const [name, [start, end]] of Object.entries(words).sort((a, b) => a[1][0] - b[1][0])) {
-    parts.push(characters.slice(done, start).join(""));
-    parts.push(html("mark", {}, characters.slice(Math.max(done, start), end).join(""), html("sub", {}, name)));
-    done = end;
-  }
-  return html("li", { onclick: () => tryText(sentence) }, html("small", {}, `${id} `), parts, characters.slice(done).join(""));
-}
-
-function showHits({ matches, hits, counts, names }) {
-  $("matches").textContent = `${matches.toLocaleString("en")} matches in ${state.sentences.toLocaleString("en")} sentences`;
-  const counted = $("count").value;
-  $("count").replaceChildren(option(""), ...names.map(option));
-  $("count").value = counted;
-  $("counting").hidden = false;
-  $("counts").replaceChildren(...counts.map(([lemmas, count]) => html("span", {}, `${lemmas[0]} `, html("b", {}, `${count}`))));
-  $("hits").replaceChildren(...hits.map(hitLine));
-}
-
-function showTests({ passed, failed }) {
-  const summary = html("span", { class: failed.length ? "failed" : "" }, `Tests: ${passed} passed, ${failed.length} failed`);
-  const reports = failed.map((test) => html("pre", { onclick: () => tryText(test.text) }, test.report));
-  $("tests").replaceChildren(summary, ...reports);
-}
-
-async function update(wanted) {
-  const turn = ++state.turn;
-  const current = () => turn === state.turn;
-  const { rules } = await ask("outline", { sources: sources() });
-  if (!current()) return;
-  $("error").hidden = true;
+function showRules({ rules, bundled, warnings }) {
   state.own = rules;
   const own = rules.map((rule) => rule.id);
-  const ids = [...new Set([...own, ...state.bundled])];
-  const rule = [wanted, $("rule").value, ids[0]].find((id) => ids.includes(id)) ?? "";
-  $("rule").replaceChildren(...ids.map(option));
-  $("rule").value = rule;
-  $("add-test").disabled = !rules.some((r) => r.id === rule && here(r));
-  const shown = await ask("explain", { sources: sources(), text: $("text").value, rule });
-  if (!current()) return;
-  state.shown = shown;
-  showTree();
-  showAccount(rule, shown);
-  if (state.sentences !== null && rule) {
-    const hits = await ask("search", { sources: sources(), rule, count: [$("count").value] });
-    if (!current()) return;
-    showHits(hits);
-  }
-  const tests = await ask("test", { sources: sources() });
-  if (current()) showTests(tests);
+  const followed = state.follow ? underCursor()?.id : null;
+  const gone = ![...own, ...bundled].includes($("rule").value) && (state.follow || $("rule").value);
+  const chosen = followed ?? (gone ? (own[0] ?? "") : $("rule").value);
+  const group = (label, ids) => (ids.length ? html("optgroup", { label }, ids.map((id) => html("option", {}, id))) : "");
+  $("rule").replaceChildren(html("option", { value: "" }, "none"), group("Yours", own), group("Bundled", bundled));
+  $("rule").value = chosen;
+  $("add-test").disabled = !own.includes(chosen);
+  $("welcome").hidden = Boolean(own.length) || files.current().kind !== "rules";
+  $("warnings").replaceChildren(...warnings.map((text) => message(text, "warning")));
+  state.follow = false;
+  return chosen;
 }
 
-const refresh = reporting((wanted) => update(typeof wanted === "string" ? wanted : undefined));
-let timer;
+function showTests({ passed, failed, doubted }) {
+  const open = (test) => () => (($("rule").value = test.rule), sentence.setSentence(test.text), refresh());
+  const reports = (tests) => tests.map((test) => html("pre", { onclick: open(test) }, test.report));
+  const doubt = doubted.length ? [html("div", { class: "quiet" }, "These pass, but extract, with its models, disagrees:"), ...reports(doubted)] : [];
+  const summary = passed + failed.length ? `Tests: ${passed} passed, ${failed.length} failed` : "No tests yet";
+  $("outcomes").replaceChildren(html("span", { id: "tally", class: failed.length ? "negative" : "" }, summary), ...reports(failed), ...doubt);
+}
+
+function outdate() {
+  state.asked = {};
+  for (const panel of PANELS) $(panel).classList.add("stale");
+}
+
+// Returns whether the files are sound, and the page now shows the rule that it should.
+async function settle() {
+  clearTimeout(timer);
+  const turn = ++state.turn;
+  const outline = await ask("outline", { sources: files.sources() }).catch((fault) => fault);
+  if (turn !== state.turn) return false;
+  const faulty = outline instanceof Fault;
+  state.marks = [];
+  editor.mark();
+  $("error").replaceChildren(faulty ? message(outline.message, "fault") : "");
+  $("paused").hidden = !faulty;
+  if (faulty) {
+    outdate();
+    $("warnings").replaceChildren();
+    $("add-test").disabled = true;
+  } else {
+    showRules(outline);
+  }
+  return !faulty;
+}
+
+async function refresh() {
+  if (!(await settle())) return;
+  const [turn, rule] = [state.turn, $("rule").value];
+  const steps = [
+    () =>
+      view("sentence", turn, async (asking) => {
+        const shown = await asking("explain", { ...sentence.subject(), rule });
+        if (turn !== state.turn) throw OUTDATED;
+        sentence.showSentence(rule, shown);
+        if (shown.miss) addMarks([{ ...shown.miss, kind: "missed" }]);
+      }),
+    () => state.corpus && rule && view("search", [rule, $("count").value], (asking) => showMatches(asking, rule)),
+    () => view("tests", null, async (asking) => showTests(await asking("test"))),
+    () => state.corpus && view("effects", $("against").value, showChanges),
+    () => state.corpus && !rule && view("search", null, showSilent),
+  ];
+  for (const step of steps) if (turn === state.turn) await step();
+}
+
 function refreshSoon() {
   state.turn++;
   clearTimeout(timer);
   timer = setTimeout(refresh, 200);
 }
 
-function setSource(source) {
-  if ($("source").value !== source) $("source").value = source;
-  file().source = source;
-  $("saved").textContent = file().saved === source ? "" : "Not saved";
-  mark();
+function edited() {
+  state.follow = true;
+  outdate();
+  files.showState();
+  refreshSoon();
 }
 
-const save = reporting(async () => {
-  const saving = file();
-  const { name, source } = saving;
-  saving.stamp = (await ask("save", { name, source, stamp: saving.stamp })).stamp;
-  saving.saved = source;
-  $("saved").textContent = "Saved";
-  await update();
+// The server writes into a rule file. Typing that is not yet checked counts, and is never lost.
+const writing = (action, details) => async () => {
+  files.notify("writing");
+  if (!(await settle())) return;
+  const sources = files.sources();
+  const { name, ...body } = details();
+  try {
+    const answer = await ask(action, { sources, ...sentence.subject(), ...body });
+    if (JSON.stringify(sources) !== JSON.stringify(files.sources())) throw new Fault({ error: "The file changed meanwhile. Try again." });
+    files.replace(name, answer.source);
+    sentence.clearPicks();
+    $("source").focus({ preventScroll: true });
+    if (answer.rule) state.follow = true;
+  } catch (fault) {
+    files.notify("writing", fault.message);
+  }
+  await refresh();
+};
+
+const draft = writing("draft", () => {
+  const { name } = files.ruleFile();
+  return { name, file: name, picks: sentence.picks(), says: { polarity: $("polarity").value, kind: $("kind").value } };
 });
 
-const edit = (action, more) =>
-  reporting(async () => {
-    const answer = await ask(action, { sources: sources(), name: file().name, text: $("text").value, ...more() });
-    setSource(answer.source);
-    state.picked = [];
-    await update(answer.rule);
-  });
+const addTest = writing("add_test", () => {
+  const rule = $("rule").value;
+  return { name: state.own.find(({ id }) => id === rule)?.file, rule, words: sentence.wordsInFocus() };
+});
 
 function followCursor() {
-  const rule = state.own.filter((r) => here(r) && r.line <= cursorLine()).pop();
-  if (rule && rule.id !== $("rule").value) refresh(rule.id);
+  const rule = underCursor();
+  if (rule && rule.id !== $("rule").value) ((state.follow = true), refreshSoon());
 }
 
-const showChain = reporting(async () => {
+function ruleChosen() {
+  const rule = state.own.find(({ id }) => id === $("rule").value);
+  state.follow = false;
+  if (rule) visit(rule);
+  refresh();
+}
+
+async function showChain() {
   const term = $("term").value;
   const { rows } = await ask("chain", { term });
   if (term !== $("term").value) return;
@@ -161,29 +196,36 @@ const showChain = reporting(async () => {
     html("p", {}, html("code", {}, row.chain.replace(/<(\S+)/g, "←$1—")), ` ${row.polarity ?? ""} ${row.aspect ?? ""}, seen ${row.count} times: `, html("q", {}, row.example ?? "")),
   );
   $("chain").replaceChildren(...(shown.length || !term ? shown : ["No lexicon given with --lexicon has a chain for it."]));
-});
+}
 
-$("source").addEventListener("input", () => (setSource($("source").value), refreshSoon()));
-for (const name of ["click", "keyup"]) $("source").addEventListener(name, followCursor);
-$("text").addEventListener("input", () => ((state.picked = []), refreshSoon()));
-$("file").addEventListener("change", () => (setSource(file().source), refresh()));
-for (const id of ["rule", "count"]) $(id).addEventListener("change", refresh);
-$("term").addEventListener("input", showChain);
-$("save").addEventListener("click", save);
-$("draft").addEventListener("click", edit("draft", () => ({ words: state.picked })));
-$("add-test").addEventListener("click", edit("add_test", () => ({ rule: $("rule").value })));
-addEventListener("keydown", (event) => {
-  if (event.key === "s" && (event.ctrlKey || event.metaKey)) (event.preventDefault(), save());
-});
-addEventListener("beforeunload", (event) => {
-  if (state.files.some((f) => f.source !== f.saved)) event.preventDefault();
-});
+function openReview(place) {
+  sentence.setSentence(null, place);
+  $("sentence").scrollIntoView({ block: "nearest" });
+  refresh();
+}
 
-reporting(async () => {
-  Object.assign(state, await ask("files"));
-  for (const each of state.files) each.saved = each.source;
-  $("file").replaceChildren(...state.files.map((each) => option(each.name)));
-  if (state.sentences === null) $("matches").textContent = "Start the workbench with a file of reviews to search it.";
-  setSource(file().source);
-  await update();
-})();
+async function start() {
+  editor.startEditor(edited);
+  const { sentences, lang } = await files.startFiles(() => (outdate(), refresh()));
+  state.corpus = sentences !== null;
+  startCorpus({ sentences, guarded, open: openReview });
+  $("search").hidden = $("effects").hidden = !state.corpus;
+  $("no-corpus").hidden = state.corpus;
+  $("learned").hidden = !files.hasChains();
+  await settle();
+  const example = state.own.find(({ id }) => id === $("rule").value)?.example;
+  if (example || lang !== "en") sentence.setSentence(example ?? "");
+  for (const name of ["click", "keyup"]) $("source").addEventListener(name, followCursor);
+  $("text").addEventListener("input", () => (sentence.setSentence(null), refreshSoon()));
+  $("file").addEventListener("change", () => ((state.follow = true), refresh()));
+  $("rule").addEventListener("change", ruleChosen);
+  for (const id of ["count", "against"]) $(id).addEventListener("change", refresh);
+  $("term").addEventListener("input", () => guarded("learned", showChain));
+  $("draft").addEventListener("click", draft);
+  $("unpick").addEventListener("click", sentence.clearPicks);
+  $("add-test").addEventListener("click", addTest);
+  addEventListener("resize", () => sentence.showTree());
+  await refresh();
+}
+
+start().catch((fault) => $("error").replaceChildren(html("p", { class: "fault" }, fault.message)));
