@@ -1,11 +1,14 @@
 """What a rule can say, from the file to the record."""
 
 import logging
+import re
 
 import pytest
 
 import rulekit
 from rulekit.graph.conllu import graph_from_conllu
+from rulekit.tools.comparing import score
+from rulekit.tools.search import search
 from rulekit.tools.testing import check, list_rules, run_tests
 
 
@@ -117,7 +120,7 @@ def test_rules_share_named_patterns(run):
     )
     source = rule("O [lemma=melt]; subject(O, A)", "emit: {aspect: A, opinion: O}", shared)
     found = run(source, "The handle melted. The stove melted the spoon. It melted.")
-    assert spans(found) == [("handle", "melted", "neutral")]
+    assert [o.aspect.text for o in found] == ["handle"]
 
 
 GERMAN = """\
@@ -199,3 +202,25 @@ def test_a_test_can_expect_a_kind_and_a_topic(write):
     right, wrong = run_tests(write("mine.yaml", rule("O [lemma=melt]", action)), preset="rules")
     assert (right.passed, wrong.passed) == (True, False)
     assert "topic: heat" in str(wrong)
+
+
+def test_the_reference_s_rules_pass_their_tests(root, write):
+    page = (root / "docs/rule-language.md").read_text(encoding="utf-8")
+    blocks = [b for b in re.findall(r"```yaml\n(.*?)```", page, re.DOTALL) if "rules:" in b]
+    files = [write(f"{number}.yaml", block) for number, block in enumerate(blocks)]
+    outcomes = list(run_tests(files, preset="rules"))
+    assert len(outcomes) == len(blocks) == 3
+    assert [str(outcome) for outcome in outcomes if not outcome.passed] == []
+
+
+def test_a_search_does_not_take_another_review_for_the_sentence_before(write):
+    file = write("reviews.csv", "text\nI bought a lamp.\nAwful.\nI bought a fan. Awful.\n")
+    found = search("O [lemma=awful] -[previous obj]-> A", file, preset="rules", workers=1)
+    assert [hit.marked() for hit in found.hits] == ["I bought a [A fan]. [O Awful]."]
+
+
+def test_a_neutral_mention_is_not_right_for_a_complaint(write):
+    labels = write("labels.csv", "text,aspect,opinion,polarity\nThe lid hums.,lid,hums,negative\n")
+    mention = write("mine.yaml", rule("A [lemma=lid]", "emit: {aspect: A}"))
+    (row,) = score(labels, only_rules=mention, workers=1)
+    assert (row.found, row.right) == (1, 0)

@@ -79,3 +79,10 @@ def test_a_folder_in_use_and_labels_without_opinions_are_refused(mined, labels, 
         mine(labels, mined.folder)
     with pytest.raises(rulekit.RulekitError, match="no label marks an opinion"):
         mine(write("none.jsonl", review("A lid.")), tmp_path / "new")
+
+
+def test_the_tutorial_mines_what_it_shows(root, tmp_path):
+    mined = mine(root / "examples/printers.csv", tmp_path / "mined", workers=1)
+    page = (root / "docs/writing-rules.md").read_text(encoding="utf-8")
+    assert (mined.folder / "mined_negative_events.tsv").read_text() in page
+    assert mined.drafts[0].figures() in page
