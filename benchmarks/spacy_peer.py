@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from rulekit.graph import ROOT, Graph
-from rulekit.rules.patterns import Pattern, Step
+from rulekit.rules.patterns import Path, Pattern, Step
 
 
 def as_doc(vocab: Vocab, graph: Graph) -> Doc:
@@ -20,7 +20,7 @@ def as_spacy(pattern: Pattern, deprels: Collection[str]) -> Iterator[list[dict[s
     """One pattern for each choice of directions. Lexicon tests are left to propagation, as here."""
     clauses = [clause for clause in pattern if clause.kind == "match"]
     edges = [edge for clause in clauses for edge in clause.edges if edge.path]
-    choices = [[e.path] if isinstance(e.path, Step) else e.path.parts for e in edges if e.path]
+    choices = [e.path.parts if isinstance(e.path, Path) else (e.path,) for e in edges]
     for steps in product(*choices):
         tests: dict[str, dict[str, Any]] = {n.name: {} for clause in clauses for n in clause.nodes}
         for node in (node for clause in clauses for node in clause.nodes):

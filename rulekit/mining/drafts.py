@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from rulekit.disk.cells import guard
 from rulekit.graph import Polarity
-from rulekit.mining.choosing import Proposal
+from rulekit.mining.choosing import Candidate, Proposal
 from rulekit.rules.rule import Expected
 
 RULE_FILE = "rules.yaml"
@@ -20,7 +20,7 @@ _HEADER = """\
 # before negation, and each test is a sentence of the reviews.
 """
 
-Tests = Mapping[object, tuple[str, Expected]]
+Tests = Mapping[Candidate, tuple[str, Expected]]
 """A sentence and its finding, for each proposal's candidate."""
 
 

@@ -173,7 +173,7 @@ def _tests(tester: Tester, draft: Draft, proposal: Proposal) -> Iterator[tuple[s
         graph = tester.pipeline(tester.parsed(Review(text))).graph
         found = tester.findings(rule, graph) if graph else []
         if graph and len(found) == 1 and found[0].polarity == polarity:
-            ends = (span and graph.text_of(span) for span in (found[0].aspect, found[0].opinion))
+            ends = (graph.text_of(s) if s else None for s in (found[0].aspect, found[0].opinion))
             if not draft.lexicon or maker in found[0].evidence:
                 yield text, Expected(next(ends), next(ends), polarity)
 
