@@ -27,13 +27,18 @@ rules:
       without { O -[nsubj]-> [lemma!=you|they] }
       without { O -[mark]-> [lemma=to]; without { O <-[xcomp]- [lemma=need|have] } }
       without { O -[advmod]-> [lemma in @negators] }
-      without { O [lemma!=fix|improve] -[nsubj]-> []; without { O <-[ccomp]- [lemma=hope|wish] } }
+      without {
+        O [lemma!=fix|improve, not in_question()] -[nsubj]-> []
+        without { O <-[ccomp]- [lemma=hope|wish] }
+      }
       without { O [lemma!=fix|improve] -[<conj|<xcomp nsubj]-> [lemma=I|we|you] }
       wanted(O, A)
     emit: {aspect: A, opinion: O, kind: request}
     tests:
       - text: Fix the calendar.
         expect: [[calendar, Fix, negative]]
+      - text: Could you add a calendar?
+        expect: [[calendar, add, negative]]
       - text: I fixed the calendar.
         expect: []
 
