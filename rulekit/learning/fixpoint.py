@@ -22,8 +22,19 @@ class Reached:
     chain: tuple[str, ...]
 
 
-def propagate(counts: Counts, support: int, barred: Collection[Term] = ()) -> dict[Term, Reached]:
-    """Accept, round by round, each term that known terms yield often enough."""
+def propagate(
+    counts: Counts, support: int, opinions: Collection[str], barred: Collection[Term] = ()
+) -> dict[Term, Reached]:
+    """Accept, round by round, each term that known terms yield often enough.
+
+    The new ``opinions`` have been voted on, and need only be reached. No other is accepted.
+    """
+
+    def is_supported(term: Term) -> bool:
+        if term[0] == "opinions":
+            return term[1] in opinions
+        return totals[term] >= max(support, _LEAST_SHARE * counts.mentions[term[1]])
+
     waiting: dict[Term, list[Edge]] = defaultdict(list)
     for edge in counts.edges:
         for need in edge.needs:
@@ -48,8 +59,7 @@ def propagate(counts: Counts, support: int, barred: Collection[Term] = ()) -> di
         accepted = [
             term
             for term in {edge.term for edge in ready}
-            if term not in chains and term not in barred
-            if totals[term] >= max(support, _LEAST_SHARE * counts.mentions[term[1]])
+            if term not in chains and term not in barred and is_supported(term)
         ]
         for term in accepted:
             edge = parents[term]

@@ -19,6 +19,7 @@ from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.files.outputs import check_not_empty
 from rulekit.learning.counts import Counts
 from rulekit.learning.lexicons import learned_rows
+from rulekit.learning.ratings import RATING, rated
 from rulekit.learning.tables import Row, Tables
 from rulekit.messages import say
 from rulekit.plugin.parts import Context
@@ -29,10 +30,12 @@ def _count(keep: bool, pipeline: Pipeline, batch: Sequence[Review]) -> tuple[int
     """Count a batch. With ``keep``, also give it back parsed and scored, for a second pass."""
     counts, parsed, layers = Counts(), [], pipeline.context.scored_layers
     for review, result in zip(batch, pipeline.process(batch), strict=True):
+        fields = dict(review.fields)
+        rating = fields.pop(RATING)
         if result.graph is not None:
-            counts.add(pipeline, result.graph)
+            counts.add(pipeline, result.graph, rating)
             review = replace(review, graph=result.graph.bare(layers), layers=layers)
-        parsed.append(review)
+        parsed.append(replace(review, fields=fields))
     return len(batch), counts, pickle.dumps(parsed) if keep else b""
 
 
@@ -42,13 +45,15 @@ def _first_pass(
     workers: int | None,
     cluster: str | None,
     spool: Callable[[bytes], object] | None = None,
+    stars_column: str | None = None,
 ) -> Counts:
     if not any(stage.name == "rules" for stage in pipeline.stages):
         raise RulekitError("learning needs rules, and this run has none. Choose another --preset.")
     total, rows = Counts(), 0
     task = partial(_count, spool is not None)
+    groups = batches(rated(inputs, pipeline.context.plugins, stars_column))
     with progress(inputs, title="learning") as bar:
-        for size, counts, parsed in map_batches(pipeline, task, batches(inputs), workers, cluster):
+        for size, counts, parsed in map_batches(pipeline, task, groups, workers, cluster):
             total.update(counts)
             bar.update(size)
             rows += size
@@ -71,23 +76,25 @@ def learn(
     output: str | os.PathLike[str],
     *,
     min_support: int | None = None,
+    stars_column: str | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     **settings: Any,
 ) -> dict[str, list[Row]]:
     """Propagate across a corpus, write lexicons into the folder ``output``, and return their rows.
 
-    The other keywords are those of ``load`` and ``read_reviews``.
+    The column with the stars is found by itself, unless ``stars_column`` names it. The other
+    keywords are those of ``load`` and ``read_reviews``.
     """
     options = read_options(settings)
     folder = Path(output)
     if folder.is_file():
         raise RulekitError(f"{folder} is a file. Give a folder for the lexicons.")
-    pipeline = load(**settings | {"preset": "rules"})
-    files = Inputs(inputs, options, pipeline.context.plugins)
+    pipeline = load(**settings)
+    files = Inputs(inputs, replace(options, keep=("*",)), pipeline.context.plugins)
     tables = Tables(folder)  # a fault is reported before the work, and edits made during it count
     tables.check(("aspects", "opinions"), files.files, pipeline.context.settings)
-    counts = _first_pass(pipeline, files, workers, cluster)
+    counts = _first_pass(pipeline, files, workers, cluster, stars_column=stars_column)
     tables = Tables(folder)
     rows = learned_rows(counts, pipeline.context.lexicons, min_support, tables.rejected())
     tables.check(rows, files.files, pipeline.context.settings)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from rulekit.engine.propagation import Term
 from rulekit.learning.counts import Counts
 from rulekit.learning.fixpoint import Reached, propagate
-from rulekit.learning.polarity import polarities
+from rulekit.learning.polarity import judging_words, polarities
 from rulekit.learning.tables import Row
 from rulekit.lexicon import Lexicons
 
@@ -23,14 +23,19 @@ def learned_rows(
     counts: Counts, seeds: Lexicons, support: int | None = None, rejected: Collection[Term] = ()
 ) -> dict[str, list[Row]]:
     """Each lexicon's new terms, best first."""
+    usage, opinions = counts.usage, seeds.get("opinions")
+    # An opinion word has more witnesses than an aspect has, so it needs fewer mentions.
+    words = judging_words(usage, support or max(2, default_support(counts) // 3))
     support = support or default_support(counts)
-    # A word with no polarity is no opinion word, and must not pass anything on.
-    candidates = propagate(counts, support, rejected)
-    opinions = seeds.get("opinions")
-    words = {word for name, word in candidates if name == "opinions" and word not in opinions}
-    signs = polarities(counts, words, opinions)
-    unsigned = {("opinions", word) for word in words - {word for word, _ in signs}}
-    reached = propagate(counts, support, {*rejected, *unsigned})
+    forms, tags = _by_word(usage.forms), _by_word(usage.tags)
+    # The lemma of a misspelt word is often no word at all, so a word with one form keeps that.
+    only = {word: min(forms[word]) for word in words if len(forms[word]) == 1}
+    spelling = {word: word if only.get(word, word) in words else only[word] for word in words}
+    struck = {entry.term for entry in opinions if entry.removed}
+    struck |= {word for name, word in rejected if name == "opinions"}
+    words = {word for word in words if struck.isdisjoint((word, spelling[word]))}
+    signs = polarities(usage, words, opinions)
+    reached = propagate(counts, support, {word for word, _ in signs}, rejected)
     for (head, phrase), count in counts.phrases.items():
         known = reached.get(("aspects", head))
         describes = any(("opinions", word) in reached for word in phrase.split()[:-1])
@@ -40,9 +45,6 @@ def learned_rows(
     by_word: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for (word, aspect), sign in sorted(signs.items()):
         by_word[word].append((aspect, sign))
-    tags: dict[Term, Counter[str]] = defaultdict(Counter)
-    for (term, tag), count in sorted(counts.tags.items()):
-        tags[term][tag] = count
     tables: dict[str, list[Row]] = {"aspects": [], "opinions": []}
     for term, found in sorted(
         reached.items(), key=lambda item: (-round(item[1].weight, 9), item[0])
@@ -55,16 +57,28 @@ def learned_rows(
             "term": word,
             "count": str(found.count),
             "example": counts.examples[term][1],
-            "chain": show_chain(word, found.chain),
+            "chain": show_chain(spelling[word] if name == "opinions" else word, found.chain),
             "learned": "yes",
         }
         if name != "opinions":
             rows.append(row | {"rank": str(len(rows) + 1)})
         for aspect, sign in by_word[word] if name == "opinions" else ():
             polarity = {"polarity": _NAMES[sign], "learned": _NAMES[sign], "aspect": aspect}
-            upos = tags[term].most_common(1)[0][0]
-            rows.append(row | polarity | {"upos": upos, "rank": str(len(rows) + 1)})
+            entry = {
+                "term": spelling[word],
+                "count": str(usage.judging[word]),
+                "upos": "|".join(sorted(tags[word])),
+                "kind": "event" * (2 * usage.events[word] > usage.judging[word]),
+            }
+            rows.append(row | polarity | entry | {"rank": str(len(rows) + 1)})
     return tables
+
+
+def _by_word(counts: Counter[tuple[str, str]]) -> dict[str, set[str]]:
+    values = defaultdict(set)
+    for word, value in counts:
+        values[word].add(value)
+    return values
 
 
 def show_chain(term: str, chain: tuple[str, ...]) -> str:

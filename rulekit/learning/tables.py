@@ -15,12 +15,28 @@ from rulekit.lexicon.tsv import is_unedited, read_lexicons, read_rows
 from rulekit.settings import Settings
 
 Row = dict[str, str]
-COLUMNS = ("term", "polarity", "aspect", "upos", "count", "rank", "example", "chain", "learned")
+COLUMNS = (
+    "term",
+    "polarity",
+    "aspect",
+    "upos",
+    "kind",
+    "count",
+    "rank",
+    "example",
+    "chain",
+    "learned",
+)
+_ENTRY = COLUMNS[:5]
 _MEMORY = ".written.json"
 
 
 def _key(row: Mapping[str, str]) -> tuple[str, str]:
     return normalise(row["term"]), normalise(row.get("aspect", ""))
+
+
+def _entry(row: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(row.get(column, "") for column in _ENTRY)
 
 
 class Tables:
@@ -66,7 +82,7 @@ class Tables:
         memory = dict(self._written)
         for name, rows in learned.items():
             deleted = self._deleted(name)
-            written = {tuple(row.values()) for row in self._written.get(name, ())}
+            written = set(map(_entry, self._written.get(name, ())))
             edited = [row for row in self._present.get(name, ()) if _is_edited(row, written)]
             taken = {*map(_key, deleted), *map(_key, edited)}
             fresh = [row for row in rows if _key(row) not in taken]
@@ -75,7 +91,7 @@ class Tables:
             )
             self._write_file(name, header, [*edited, *fresh])
             kept = [row for row in self._written.get(name, ()) if _key(row) in taken]
-            memory[name] = kept + [{c: row.get(c, "") for c in COLUMNS[:4]} for row in fresh]
+            memory[name] = kept + [{c: row.get(c, "") for c in _ENTRY} for row in fresh]
         with replacing(self._folder / _MEMORY) as file:
             file.write_text(json.dumps(memory))
 
@@ -98,6 +114,4 @@ class Tables:
 
 def _is_edited(row: Row, written: set[tuple[str, ...]]) -> bool:
     noted = any(value for column, value in row.items() if column and column not in COLUMNS)
-    return (
-        noted or not is_unedited(row) or tuple(row.get(c, "") for c in COLUMNS[:4]) not in written
-    )
+    return noted or not is_unedited(row) or _entry(row) not in written
