@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import torch
 from corpora import Corpora, Part
+from gist import train_gist
 from restoring import restore
 from torch import Tensor
 
@@ -28,6 +29,7 @@ from rulekit_compact.parser import CompactParser
 from rulekit_compact.training import ParserTraining
 from rulekit_compact.treebank import Passage, trees
 
+HOMES = {"parser": "plugins/rulekit_compact/model", "triplets": "plugins/rulekit_bilstm/model"}
 TREEBANK_SHARE = 0.25
 ANCHOR = 0.5
 
@@ -79,22 +81,23 @@ class AnchoredScorerTask(ScorerTask):
 class JointTraining:
     """The encoder with the parser's heads and the scorers, as they are in ``start``.
 
-    That is a folder with the models ``parser`` and ``triplets``. Its parser also gives the trees
+    That is a checkout of an earlier version. Its parser also gives the trees
     of the reviews, which the scorers read as features and the new parser is held to.
     """
 
     def __init__(self, treebank: Path, corpora: Corpora, start: Path) -> None:
         torch.manual_seed(1)
-        self._corpora, self._start = corpora, start
-        self._parser = CompactParser(make_context(model=start / "parser"))
+        self._corpora = corpora
+        parser, self._scorers = start / HOMES["parser"], start / HOMES["triplets"]
+        self._parser = CompactParser(make_context(model=parser))
         self._parser.load()
-        self._features = Features(start / "triplets" / FOLDER)
+        self._features = Features(self._scorers / FOLDER)
         self._encoder = TunedEncoder(BASE_ENCODER)
         self._parsing = ParserTraining(self._encoder, [treebank], [])
         self._parsing.task.share = TREEBANK_SHARE
-        restore(self._encoder, start / "parser" / ENCODER_FILE)
-        restore(self._parsing.task.heads, start / "parser/heads.onnx")
-        restore(self._parsing.task.heads.relations, start / "parser/relations.onnx")
+        restore(self._encoder, parser / ENCODER_FILE)
+        restore(self._parsing.task.heads, parser / "heads.onnx")
+        restore(self._parsing.task.heads.relations, parser / "relations.onnx")
         self._windows = cache(lambda review: list(self._cut(review)))
         ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)])
         train = self._taught(corpora.parts(*PHASES[0].times))
@@ -102,7 +105,7 @@ class JointTraining:
             self._encoder.width, self._features.width, train, development
         )
         self._scoring.parser_loss = self._parsing.task.loss
-        start_from(self._scoring, Model.open(start / "triplets"))
+        start_from(self._scoring, Model.open(self._scorers))
 
     def _cut(self, review: Labelled) -> Iterator[Parsed]:
         (graph,) = self._parser.parse([review.text])
@@ -130,13 +133,16 @@ class JointTraining:
 
     def run(self, phase: Phase, folder: Path) -> None:
         """Train on, or resume, and write the models ``parser`` and ``triplets`` into a folder."""
-        self._scoring.corpora = self._taught(self._corpora.parts(*phase.times))
+        parts = self._corpora.parts(*phase.times)
+        self._scoring.corpora = self._taught(parts)
         tasks = [self._parsing.task, self._scoring]
         fit(self._encoder, tasks, phase.schedule, folder / "checkpoint.safetensors")
         parser, scorers = folder / "parser", folder / "triplets"
         parser.mkdir(exist_ok=True)
-        shutil.copytree(self._start / "triplets" / FOLDER, scorers / FOLDER, dirs_exist_ok=True)
+        shutil.copytree(self._scorers / FOLDER, scorers / FOLDER, dirs_exist_ok=True)
         digest = self._encoder.save(parser)
         self._parsing.save(Model(parser, "parser", "en", digest))
         save_scorers(self._scoring, scorers)
-        Model(scorers, "triplets", "en", digest).save()
+        model = Model(scorers, "triplets", "en", digest)
+        train_gist([review for part in parts for review in part.reviews]).save(model)
+        model.save()

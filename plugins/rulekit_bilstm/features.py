@@ -20,6 +20,8 @@ PATTERNS = "patterns.yaml"
 LEXICONS = ("opinions", "negators", "magnitudes", "quantities", "excess")
 Extent = tuple[int, int]
 """A span's first and last word, counted in its window."""
+Pair = tuple[Extent | None, Extent]
+"""An aspect, if there is one, and an opinion."""
 
 _TAGS = {tag: index for index, tag in enumerate(sorted(UPOS))}
 _RELATIONS = {relation: index for index, relation in enumerate(sorted(RELATIONS))}
@@ -41,7 +43,7 @@ class Facts:
     sentences: list[int]
     patterns: dict[tuple[int, int], int]
 
-    def pairs(self, pairs: list[tuple[Extent | None, Extent]]) -> NDArray[np.int64]:
+    def pairs(self, pairs: list[Pair]) -> NDArray[np.int64]:
         """The categorical features of (aspect, opinion) pairs."""
         rows = np.array([self._pair(*pair) for pair in pairs], np.int64).reshape(-1, len(_SIZES))
         return rows + _BASES

@@ -10,14 +10,16 @@ from rulekit.api.layers import GIVEN
 from rulekit.api.models import Floats, softmax
 from rulekit.graph import POLARITIES, Evidence, Graph, Link, Span
 from rulekit_bilstm.decoding import ASPECT, OPINION, best_spans, overlap, sigmoid
-from rulekit_bilstm.features import Extent, Facts
-from rulekit_bilstm.senses import Senses
+from rulekit_bilstm.features import Extent, Facts, Pair
+from rulekit_bilstm.gist import Gist
+from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 
-Pair = tuple[Extent | None, Extent]
 EVIDENCE = Evidence("model", "bilstm")
 _LEAST_CONFIDENCE = 0.04
-_ASPECT_POWER, _NO_ASPECT, _SECOND_ASPECT = 0.3, 0.8, 0.4
-_LINK_POWER, _POOLED = 0.0, 0.5
+_LEAST_SPAN, _LEAST_WORD = 0.02, 0.1
+_ASPECT_POWER, _NO_ASPECT = 0.3, 0.8
+"""A pair's score is weighed by this power of its aspect's chance, or by this for having none."""
+_SECOND_ASPECT = 0.4
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Window:
 
 
 def findings(
-    window: Window, pairer: Any, inside: Floats, terms: Floats, senses: Senses
+    window: Window, pairer: Any, inside: Floats, terms: Floats, senses: Senses, gist: Gist | None
 ) -> Iterator[Link]:
     """Each opinion with its likeliest aspect or none, and each aspect term alone.
 
@@ -64,40 +66,46 @@ def findings(
         return
     pairs = [(a, o) for o in opinions for a in (None, *aspects) if not overlap(a, o)]
     # A term that is paired with itself gets the topic of its own words.
-    scored = window.scored(pairer, [*named, *aspects], [*pairs, *zip(named, named, strict=True)])
-    links, polarities, described = scored
-    options: dict[Extent, list[tuple[float, int, Extent | None]]] = {o: [] for o in opinions}
-    for row, linked in enumerate(sigmoid(links[: len(pairs), 0]).tolist()):
-        aspect, opinion = pairs[row]
-        weight = aspects[aspect] ** _ASPECT_POWER if aspect else _NO_ASPECT
-        options[opinion].append((linked * weight, row, aspect))
-    for opinion, chance in opinions.items():
-        best, *rest = sorted(options[opinion], reverse=True)
-        said = window.span(opinion)
-        sure = chance * min(sum(o[0] for o in options[opinion]), 1) ** _LINK_POWER
-        for share, row, aspect in (
-            best,
-            *(o for o in rest if best[2] and o[2] and o[0] > _SECOND_ASPECT),
-        ):
-            confidence = sure if row == best[1] else sure * share
-            link = scored_link(window.span(aspect), said, confidence, links[row, 1:])
-            yield senses.describe(link, described[row])
-    for at, (aspect, chance) in enumerate(named.items()):
-        link = scored_link(window.span(aspect), None, chance, polarities[at])
+    asked = [*pairs, *zip(named, named, strict=True)]
+    links, polarities, described = window.scored(pairer, [*named, *aspects], asked)
+    chosen = dict(_chosen(pairs, sigmoid(links[:, 0]).tolist(), aspects, opinions))
+    if gist:
+        rows = [*chosen, *range(len(pairs), len(asked))]
+        words = window.graph.form[window.words.start : window.words.stop]
+        described[rows, FIRST_TOPIC:] += gist.logits(words, [asked[r] for r in rows], senses.topics)
+    for row, confidence in chosen.items():
+        aspect, opinion = map(window.span, pairs[row])
+        link = scored_link(aspect, opinion, confidence, links[row, 1:])
+        yield senses.describe(link, described[row])
+    for at, (term, chance) in enumerate(named.items()):
+        link = scored_link(window.span(term), None, chance, polarities[at])
         yield replace(link, topic=senses.describe(link, described[len(pairs) + at]).topic)
 
 
+def _chosen(
+    pairs: list[Pair],
+    linked: list[float],
+    aspects: dict[Extent, float],
+    opinions: dict[Extent, float],
+) -> Iterator[tuple[int, float]]:
+    """The index and confidence of each opinion's best pair, and of other pairs that are likely."""
+    options: dict[Extent, list[tuple[float, int]]] = {opinion: [] for opinion in opinions}
+    for row, (aspect, opinion) in enumerate(pairs):
+        weight = aspects[aspect] ** _ASPECT_POWER if aspect else _NO_ASPECT
+        options[opinion].append((linked[row] * weight, row))
+    for opinion, rows in options.items():
+        (_, best), *rest = sorted(rows, reverse=True)
+        yield best, opinions[opinion]
+        for share, row in rest:
+            if share > _SECOND_ASPECT and pairs[best][0] and pairs[row][0]:
+                yield row, opinions[opinion] * share
+
+
 def _likely(chances: Floats, inside: Floats, role: int) -> dict[Extent, float]:
-    spans, words = chances[..., role], inside[:, role].tolist()
-    likely = {}
-    for first, last in best_spans(spans, 0.02):
-        start = max(first - spans.shape[1] + 1, 0)
-        reaching = np.arange(start, last + 1)[:, None] + np.arange(spans.shape[1]) >= first
-        pooled = min(float((spans[start : last + 1] * reaching).sum()), 1)
-        chance = _POOLED * pooled + (1 - _POOLED) * max(words[first : last + 1])
-        if chance >= 0.08:
-            likely[first, last] = chance
-    return likely
+    words = inside[:, role].tolist()
+    spans = best_spans(chances[..., role], _LEAST_SPAN)
+    likely = {(first, last): max(words[first : last + 1]) for first, last in spans}
+    return {span: chance for span, chance in likely.items() if chance >= _LEAST_WORD}
 
 
 def every_pair(window: Window, pairer: Any) -> Iterator[Link]:

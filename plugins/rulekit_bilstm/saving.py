@@ -10,6 +10,7 @@ from rulekit.api.lexicons import LEARNED, Lexicons, write_lexicon
 from rulekit.api.models import Model
 from rulekit.api.networks import export
 from rulekit_bilstm.features import FOLDER, LEXICONS, PATTERNS, Features
+from rulekit_bilstm.gist import Gist
 from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 from rulekit_bilstm.task import ScorerTask
 
@@ -44,12 +45,16 @@ def save_scorers(task: ScorerTask, folder: Path) -> None:
         "features": torch.zeros(4, 6, dtype=torch.long),
     }
     export(task.pairer, {name: (x, [0]) for name, x in examples.items()}, folder / "pairer.onnx")
-    task.senses.save(folder)
+    model = Model(folder, "", "")
+    task.senses.save(model)
+    if task.gist:
+        task.gist.save(model)
     (folder / _WEIGHTS).write_bytes(save({n: x.half() for n, x in task.state_dict().items()}))
 
 
 def start_from(task: ScorerTask, model: Model) -> None:
     """Take a model's weights, as far as it has them. It must read the same encoder."""
+    task.gist = Gist.of(model)
     weights, topics = task.state_dict(), Senses.of(model).topics
     for name, stored in load_file(model.file(_WEIGHTS)).items():
         if name.startswith("pairer.senses."):

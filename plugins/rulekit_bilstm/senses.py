@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 
 from rulekit.api.models import Floats, Model
 from rulekit.graph import KINDS, Link
@@ -28,8 +27,8 @@ class Senses:
     def of(cls, model: Model) -> Senses:
         return cls(**model.read_json(_FILE)) if (model.folder / _FILE).exists() else cls()
 
-    def save(self, folder: Path) -> None:
-        Model(folder, "", "").write_json(_FILE, asdict(self))
+    def save(self, model: Model) -> None:
+        model.write_json(_FILE, asdict(self))
 
     def describe(self, link: Link, logits: Floats) -> Link:
         """The link with its likeliest kind and topic."""

@@ -11,6 +11,7 @@ from rulekit.graph import Graph, Link, Scores
 from rulekit_bilstm.bounds import rule_out
 from rulekit_bilstm.decoding import ASPECT, FINDINGS, OPINION, TERMS, sigmoid
 from rulekit_bilstm.features import FOLDER, Facts, Features, reads_syntax
+from rulekit_bilstm.gist import Gist
 from rulekit_bilstm.linking import EVIDENCE, Window, every_pair, findings
 from rulekit_bilstm.senses import Senses
 
@@ -40,6 +41,7 @@ class ScorerStage(Stage):
 
     def load(self, layers: Collection[str]) -> None:
         self._features = Features(self._model.file(FOLDER))
+        self._gist = Gist.of(self._model)
         self._tagger = self._model.session("tagger.onnx")
         self._pairer = self._model.session("pairer.onnx")
 
@@ -76,7 +78,8 @@ class ScorerStage(Stage):
         if len(outputs) == 2:
             return every_pair(Window(graph, words, facts, states, chances), self._pairer)
         window = Window(graph, words, facts, states, chances[..., FINDINGS])
-        return findings(window, self._pairer, inside, chances[..., ASPECT, TERMS], self._senses)
+        terms = chances[..., ASPECT, TERMS]
+        return findings(window, self._pairer, inside, terms, self._senses, self._gist)
 
     def _mark(self, graph: Graph, links: list[Link]) -> None:
         graph.spans |= {layer: [] for layer in self._marks.values()}

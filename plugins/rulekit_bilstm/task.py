@@ -25,7 +25,8 @@ from rulekit_bilstm.decoding import (
     sigmoid,
 )
 from rulekit_bilstm.examples import UNLABELLED, Example, Target
-from rulekit_bilstm.features import Extent
+from rulekit_bilstm.features import Extent, Pair
+from rulekit_bilstm.gist import Gist
 from rulekit_bilstm.network import Pairer, Tagger
 from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 
@@ -46,7 +47,7 @@ class _Candidates:
 
     def add(
         self, example: Example, offset: int, aspects: list[Extent], opinions: list[Extent]
-    ) -> list[tuple[Extent | None, Extent]]:
+    ) -> list[Pair]:
         numbers = [0, *range(len(self.aspects) + 1, len(self.aspects) + len(aspects) + 1)]
         indexes = range(len(self.opinions), len(self.opinions) + len(opinions))
         pairs = [(aspect, opinion) for aspect in (None, *aspects) for opinion in opinions]
@@ -72,6 +73,8 @@ class ScorerTask(Task[Example]):
     """
 
     name = "scorers"
+    gist: Gist | None = None
+    """It stays as it is, and the scorers learn what to add to its view of the topics."""
 
     def __init__(
         self,
@@ -124,6 +127,7 @@ class ScorerTask(Task[Example]):
         candidates = _Candidates()
         links: list[Target | None] = []
         polarities: list[int] = []
+        hints = []
         for row, example in enumerate(batch):
             targets = example.targets
             _span_targets(example, wanted[row], weights[row], inside[row])
@@ -136,12 +140,14 @@ class ScorerTask(Task[Example]):
                 example, row * states.shape[1], aspects, opinions if example.has_opinions else []
             )
             polarities += [_polarity_of(aspect, targets) for aspect in aspects]
+            hints.append(self._hints(example, pairs))
             for aspect, opinion in pairs:
                 right = (
                     t for t in targets if overlap(t.aspect, aspect) and overlap(t.opinion, opinion)
                 )
                 links.append(next(right, None))
         pair_logits, aspect_logits, senses = candidates.score(self.pairer, states)
+        senses = senses + torch.cat(hints).to(senses)
         total = (
             _yes_or_no(spans, wanted, weights)
             + 0.3 * _yes_or_no(words, inside, weights[:, :, 0].clip(max=1))
@@ -151,6 +157,12 @@ class ScorerTask(Task[Example]):
             + self._sense_loss(senses, links)
         )
         return 3 * total / sum(len(example.words) for example in batch)
+
+    def _hints(self, example: Example, pairs: list[Pair]) -> Tensor:
+        hints = np.zeros((len(pairs), FIRST_TOPIC + len(self.topics)), np.float32)
+        if self.gist:
+            hints[:, FIRST_TOPIC:] = self.gist.logits(example.words, pairs, self.topics)
+        return torch.from_numpy(hints)
 
     def _sense_loss(self, logits: Tensor, links: list[Target | None]) -> Tensor:
         linked = [target for target in links if target]
@@ -187,7 +199,7 @@ class ScorerTask(Task[Example]):
         if not example.has_opinions:
             chosen = zip(aspects, polarities.argmax(1).tolist(), strict=True)
             return [Target(a, None, polarity) for a, polarity in chosen if aspects[a] > 0.5]
-        best = {}
+        best, senses = {}, senses + self._hints(example, pairs).to(senses)
         for row in links[:, 0].argsort().tolist():
             aspect, opinion = pairs[row]
             topic = self.topics[int(senses[row, FIRST_TOPIC:].argmax())] if self.topics else None
@@ -226,9 +238,9 @@ def _span_targets(example: Example, wanted: Floats, weights: Floats, inside: Flo
     count = len(example.words)
     taught = slice(None) if example.convention is None else example.convention
     fits = np.arange(count)[:, None] + np.arange(LONGEST_SPAN) < count
-    for role, weight in ((ASPECT, example.trust), (OPINION, example.has_opinions)):
+    for role, weight in ((ASPECT, example.trust), (OPINION, float(example.has_opinions))):
         weights[:count, :, role, taught].T[:] = fits.T * weight
-        for span in filter(None, (target[role] for target in example.targets)):
+        for span in filter(None, (target[:2][role] for target in example.targets)):
             first, extra = span[0], min(span[1] - span[0], LONGEST_SPAN - 1)
             wanted[first, extra, role, taught] = 1
             weights[first, extra, role, taught] = 1.3
