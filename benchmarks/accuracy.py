@@ -1,25 +1,31 @@
-"""Accuracy on the test splits: python benchmarks/accuracy.py parser|opinions|propagation DATA"""
+"""Accuracy on the test splits: python benchmarks/accuracy.py MEASURE DATA"""
 
 import io
 import json
 import logging
-from collections.abc import Iterator
+import random
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import click
-from measuring import data_argument, table
+from measuring import RAW, data_argument, table
 
 import rulekit
 from rulekit.disk.text import read_text
 from rulekit.evaluation.cases import meets
 from rulekit.evaluation.evaluate import Evaluation, score
-from rulekit.gold import read_gold
-from rulekit.graph import read_conllu, to_conllu
+from rulekit.gold import Labelled, fingerprint, read_gold
+from rulekit.graph import KINDS, read_conllu, to_conllu
 from rulekit.learning.learn import learned_first
 from rulekit.settings import PRESETS
 
-TEN_RULES = Path(__file__).parent.parent / "rules/universal/double_propagation.yaml"
+ROOT = Path(__file__).parent.parent
+TEN_RULES = ROOT / "rules/universal/double_propagation.yaml"
 PAPER_SETS = {
     "Restaurants": "semeval2015/ABSA15_Restaurants_Test.xml",
     "Hotels": "semeval2015/ABSA15_Hotels_Test.xml",
@@ -66,43 +72,110 @@ def parser(data: Path, split: str, model: str | None) -> None:
     table(names, [[f"{100 * scores[name].f1:.1f}" for name in names]])
 
 
+def _by_preset(texts: list[str], models: Sequence[str] = ()) -> list[list[rulekit.Result]]:
+    """The results of each preset, on one parse."""
+    pipelines = [rulekit.load(preset=preset, model=models) for preset in PRESETS]
+    graphs = pipelines[0].parser.parse(texts)
+    parsed = [rulekit.Review(g.text, graph=g, layers=frozenset(g.vectors)) for g in graphs]
+    return [list(pipeline.pipe(parsed)) for pipeline in pipelines]
+
+
+def _scores(
+    reviews: list[Labelled], kinds: Sequence[str] = KINDS, models: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """The scores of each preset's findings of some kinds."""
+    evaluations = [Evaluation() for _ in PRESETS]
+    runs = _by_preset([review.text for review in reviews], models)
+    for evaluation, results in zip(evaluations, runs, strict=True):
+        for review, result in zip(reviews, results, strict=True):
+            opinions = [opinion for opinion in result.opinions if opinion.kind in kinds]
+            evaluation.add(review, replace(result, opinions=opinions))
+    return [evaluation.to_dict() for evaluation in evaluations]
+
+
+@main.command()
+@data_argument
+@click.option("--split", default="test")
+@click.option("--domain", multiple=True, help="Score only these domains.")
+@click.option("--model", multiple=True, help="Other models.")
+def findings(data: Path, split: str, domain: tuple[str, ...], model: tuple[str, ...]) -> None:
+    """Each preset on the feedback corpus."""
+    file = data / f"feedback/{split}.jsonl.gz"
+    domains = [json.loads(line)["domain"] for line in read_text(file).split("\n") if line]
+    reviews = [
+        r for r, d in zip(read_gold([file]), domains, strict=True) if d in domain or not domain
+    ]
+    scores = _scores(reviews, models=model)
+    rows = [
+        [f"{name}: {measure}", *(f"{100 * s[name][measure]:.1f}" for s in scores)]
+        for name in scores[0]
+        for measure in (("f1",) if name.startswith("findings") else ("precision", "recall"))
+        if name.startswith(("findings", "complaints", "events", "requests", "about"))
+    ]
+    rows.append(["calibration error", *(f"{s['calibration error']:.3f}" for s in scores)])
+    table([f"{len(reviews)} reviews", *PRESETS], rows)
+
+
+@main.command()
+@data_argument
+def stars(data: Path) -> None:
+    """The sentiment of reviews with stars that nothing was trained or fitted on."""
+    sys.path.append(str(ROOT / "recipes"))
+    from more_feedback import more_feedback
+
+    seen = {fingerprint(r.text) for r in (*read_gold([data / "feedback"]), *more_feedback(data))}
+    sides: dict[str, list[str]] = {"negative": [], "positive": []}
+    for name in ("apps_and_services", *RAW):
+        lines = read_text(data / f"unlabelled/{name}.jsonl.gz").split("\n")
+        rows = [
+            row for row in map(json.loads, filter(None, lines)) if len(row["text"].split()) <= 120
+        ]
+        random.Random(1).shuffle(rows)
+        for label, ratings in (("negative", (1, 2)), ("positive", (4, 5))):
+            texts = (row["text"] for row in rows if row.get("rating") in ratings)
+            sides[label] += islice((text for text in texts if fingerprint(text) not in seen), 100)
+    shares = (
+        [f"Labelled {label}, of {len(texts)}"]
+        + [
+            f"{100 * fmean(r.sentiment.label == label for r in run):.1f}"
+            for run in _by_preset(texts)
+        ]
+        for label, texts in sides.items()
+    )
+    table(["Reviews with those stars", *PRESETS], shares)
+
+
+@main.command()
+def cases() -> None:
+    """The hard sentences that each preset gets right."""
+    rows = []
+    for file in [
+        *sorted(ROOT.glob("tests/opinions/*.jsonl")),
+        ROOT / "benchmarks/fresh_cases.jsonl",
+    ]:
+        wanted = list(map(json.loads, read_text(file).splitlines()))
+        runs = _by_preset([case["text"] for case in wanted])
+        rows.append([file.name, len(wanted), *(sum(map(meets, run, wanted)) for run in runs)])
+    table(["File", "Cases", *PRESETS], rows)
+
+
 @main.command()
 @data_argument
 def opinions(data: Path) -> None:
-    """Each preset on ASTE, SemEval-2014, and the DMASTE domain that nothing was fitted on."""
-    pipelines = [rulekit.load(preset=preset) for preset in PRESETS]
-    files = {
-        **{
-            f"ASTE {n}": f"aste_v2/{n}/test_triplets.txt"
-            for n in ("14lap", "14res", "15res", "16res")
-        },
-        **{
-            f"SemEval-2014 {n.lower()}": f"semeval2014/{n}_Test_Gold.xml"
-            for n in ("Laptops", "Restaurants")
-        },
-        "DMASTE beauty": "dmaste/beauty/test.txt",
-    }
-
-    def rows() -> Iterator[list[str]]:
-        for name, file in files.items():
-            reviews = read_gold([data / file])
-            scores = [score(pipeline, reviews, None).to_dict() for pipeline in pipelines]
-            key = {"A": "triplets", "S": "aspects", "D": "triplets, overlapping"}[name[0]]
-            yield [f"{name}: {key}, F1", *(f"{100 * s[key]['f1']:.1f}" for s in scores)]
-            for key in [key for key in scores[0] if key.startswith("polarity") and name[0] == "S"]:
-                yield [f"{name}: {key}", *(f"{100 * s[key]:.1f}" for s in scores)]
-            if name[0] != "S":
-                yield [
-                    f"{name}: calibration error",
-                    *(f"{s['calibration error']:.3f}" for s in scores),
-                ]
-
-        lines = read_text(Path(__file__).with_name("fresh_cases.jsonl")).splitlines()
-        cases = list(map(json.loads, lines))
-        met = (sum(meets(pipeline(case["text"]), case) for case in cases) for pipeline in pipelines)
-        yield [f"Fresh cases met, of {len(cases)}", *map(str, met)]
-
-    table(["Measure", *PRESETS], rows())
+    """Each preset on ASTE, SemEval-2014 and DMASTE, with the kinds of finding that each marks."""
+    rows = []
+    for name in ("14lap", "14res", "15res", "16res"):
+        scores = _scores(read_gold([data / f"aste_v2/{name}/test_triplets.txt"]), ["judgement"])
+        for key in ("triplets", "triplets, overlapping"):
+            rows.append([f"ASTE {name}: {key}, F1", *(f"{100 * s[key]['f1']:.1f}" for s in scores)])
+    for name in ("Laptops", "Restaurants"):
+        scores = _scores(read_gold([data / f"semeval2014/{name}_Test_Gold.xml"]))
+        title, key = f"SemEval-2014 {name.lower()}", "polarity accuracy, found aspects"
+        rows.append([f"{title}: aspects, F1", *(f"{100 * s['aspects']['f1']:.1f}" for s in scores)])
+        rows.append([f"{title}: {key}", *(f"{100 * s[key]:.1f}" for s in scores)])
+    scores, key = _scores(read_gold([data / "dmaste/beauty/test.txt"])), "triplets, overlapping"
+    rows.append([f"DMASTE beauty: {key}, F1", *(f"{100 * s[key]['f1']:.1f}" for s in scores)])
+    table(["Measure", *PRESETS], rows)
 
 
 def _figures(evaluation: Evaluation) -> list[float]:

@@ -133,7 +133,7 @@ def matcher(data: Path, work: Path) -> None:
     pipeline = rulekit.load(preset="rules", only_rules=TEN_RULES)
     texts = raw_reviews(data, 400)
     graphs = [graph for graph in pipeline.parser.parse(texts) if len(graph)]
-    vocab, rules = Vocab(), pipeline.context.rules
+    vocab, rules = Vocab(), [rule for rule in pipeline.context.rules if rule.own]
     docs = [as_doc(vocab, graph) for graph in graphs]
     peer, deprels = DependencyMatcher(vocab), {d for graph in graphs for d in graph.deprel}
     for rule in rules:
