@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from rulekit.encoding import ENCODER_FILE, TOKENIZER_FILE
 from rulekit.gold import fingerprint
 from rulekit.gold.comparisons import Compared, comparison_files, read_comparisons
 from rulekit.pipeline.loading import make_context
@@ -56,6 +57,8 @@ def main(data: Path, output: Path) -> None:
         plain = filter(is_plain, examples(list(unlabelled(data))))
         fit_miner([*labelled, *plain], model, "maxent")
         model.save(classifier="maxent")
+    for name in (ENCODER_FILE, TOKENIZER_FILE):  # the bundled parser has them
+        (output / name).unlink()
 
 
 if __name__ == "__main__":

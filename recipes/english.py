@@ -1,7 +1,7 @@
 """Rebuild the bundled English models: python recipes/english.py DATA START WORK
 
-DATA is the folder of English corpora. START holds the models to go on from, in the folders
-``parser`` and ``triplets``. WORK holds checkpoints, and a rerun resumes from them. The models are
+DATA is the folder of English corpora. START is a checkout of version 0.1.0, whose models training
+goes on from. WORK holds checkpoints, and a rerun resumes from them. The models are
 written into the plugins of this checkout, which must be installed with ``pip -e``.
 """
 
@@ -11,17 +11,21 @@ from pathlib import Path
 
 import click
 from corpora import FOR_FUSION, ROOT, Corpora
-from joint import PHASES, JointTraining
+from joint import HOMES, PHASES, JointTraining
 
 from rulekit.models import Model
-from rulekit.opinions.weights import FILE
+from rulekit.opinions.weights import FILE, Weights
 from rulekit.pipeline.loading import make_context
 from rulekit.training.fusion import fit_fusion
 
-HOMES = {
-    "parser": ROOT / "plugins/rulekit_compact/model",
-    "triplets": ROOT / "plugins/rulekit_bilstm/model",
-}
+# These cues are reliable, and too rare in the labelled reviews for their weights to start at zero.
+_TRUST = {"read by scope.unasserted": -5.0}
+_TURNS = ("quantities.tsv", "scope.aspect", "scope.exception", "scope.excess", "scope.wish")
+PRIOR = Weights(
+    trust={"pair": _TRUST | {"read by scope.exception": 3.5}, "opinion": _TRUST},
+    polarity={f"read by {cue}": 4.0 for cue in _TURNS}
+    | {"plain adverb": 2.5, "scorer's doubt": 2.0},
+)
 FOLDER = click.Path(exists=True, path_type=Path)
 
 
@@ -39,10 +43,10 @@ def main(data: Path, start: Path, work: Path, fusion_only: bool) -> None:
         for phase in PHASES:
             training.run(phase, work / phase.name)
         for name, home in HOMES.items():
-            shutil.copytree(work / PHASES[-1].name / name, home, dirs_exist_ok=True)
+            shutil.copytree(work / PHASES[-1].name / name, ROOT / home, dirs_exist_ok=True)
     held_out = make_context(model=[work / PHASES[-2].name / name for name in HOMES])
-    fusion = fit_fusion(held_out, [*corpora.domains(FOR_FUSION), *corpora.aspect_dev])
-    Model.open(HOMES["triplets"]).write_json(FILE, fusion)
+    fusion = fit_fusion(held_out, [*corpora.domains(FOR_FUSION), *corpora.aspect_dev], PRIOR)
+    Model.open(ROOT / HOMES["triplets"]).write_json(FILE, fusion)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ def rulekit_default_parsers(context: Context) -> dict[str, int]:
 
 @hookimpl
 def rulekit_models(lang: str) -> list[Path]:
-    return [Path(__file__).parent / "model"] if lang == "en" else []
+    """The parser, and the encoder that users' models of format 1 read and do not carry."""
+    model = Path(__file__).parent / "model"
+    return [model, model / "format-1"] if lang == "en" else []
 
 
 @hookimpl

@@ -11,7 +11,8 @@ _OPPOSITE = {"positive": "negative", "negative": "positive"}
 def meets(result: Result, case: Mapping[str, Any]) -> bool:
     """Whether each ``expect`` pair is found without its opposite, and no ``never`` pair is.
 
-    A pair is part of an aspect, or ``*`` for any, and a polarity.
+    A pair is part of an aspect, or ``*`` for any, and a polarity. A case may also state the
+    review's ``sentiment``.
     """
 
     def has(aspect: str, polarity: str) -> bool:
@@ -20,6 +21,8 @@ def meets(result: Result, case: Mapping[str, Any]) -> bool:
         )
         return any(opinion.polarity == polarity for opinion in named)
 
-    opposites = [[aspect, _OPPOSITE[polarity]] for aspect, polarity in case["expect"]]
+    opposites = [[name, _OPPOSITE[polarity]] for name, polarity in case["expect"] if name != "*"]
     never = [*case["never"], *(pair for pair in opposites if pair not in case["expect"])]
+    if case.get("sentiment", result.sentiment.label) != result.sentiment.label:
+        return False
     return all(has(*pair) for pair in case["expect"]) and not any(has(*pair) for pair in never)

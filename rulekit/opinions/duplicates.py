@@ -26,8 +26,9 @@ def distinct(graph: Graph, confident: list[Finding], doubtful: list[Finding]) ->
     }
     for finding in sorted(doubtful, key=lambda finding: -finding.confidence) if lone else ():
         aspect, opinion = finding.heads()
-        if aspect in aspects and lone.get(opinion) in said and finding.confidence >= _HALVES:
-            said[said.index(lone[opinion])] = finding
+        half = lone.get(opinion) if aspect in aspects and finding.confidence >= _HALVES else None
+        if half and half in said and half.polarity == finding.polarity:
+            said[said.index(half)] = finding
     paired = _words(f.aspect for f in said)
     return said + [f for f in named if paired.isdisjoint(words(f.aspect))]
 

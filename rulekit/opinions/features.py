@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from rulekit.graph import Claim, Graph, Link, MarkName, Reading, Verdict
-from rulekit.opinions.gathering import source_of
+from rulekit.opinions.gathering import source_of, words
 from rulekit.opinions.layers import RULE_CANDIDATES
 from rulekit.opinions.weights import Table
 
@@ -73,7 +73,7 @@ def trust_features(graph: Graph, verdict: Verdict, rivals: Iterable[Claim]) -> T
     return features | _reading_features(claim, verdict.reading)
 
 
-def polarity_features(claim: Claim, reading: Reading) -> Table:
+def polarity_features(graph: Graph, claim: Claim, reading: Reading) -> Table:
     """What bears on whether the reading, and not the scorer, has the right polarity."""
     judged = claim.judged()
     strength = abs(judged.score) if judged else 0.0
@@ -81,6 +81,11 @@ def polarity_features(claim: Claim, reading: Reading) -> Table:
     # A rule ties the same words, and one entry gives the sign with no grammar acting on it.
     if claim.rules and claim.shape == "pair" and len(reading.evidence) == 1 and not reading.marks:
         features["plain pair"] = 1.0
+        # An adverb of manner means the same of anything, unlike "light" or "cheap".
+        if [graph.upos[word] for word in words(claim.opinion)] == ["ADV"]:
+            features["plain adverb"] = 1.0
+    if judged:
+        features["scorer's doubt"] = 1 - judged.confidence
     return features | _reading_features(claim, reading)
 
 

@@ -123,7 +123,7 @@ class Judge:
     def _outweighs(self, claim: Claim, reading: Reading, judged: Link) -> bool:
         if reading.polarity in (None, judged.polarity):
             return reading.status == "read"
-        return chance(self._weights, polarity_features(claim, reading)) > 0.5
+        return chance(self._weights, polarity_features(self._view.graph, claim, reading)) > 0.5
 
     def _read(self, claim: Claim) -> Reading | None:
         """The first reading with a polarity, among each scorer's best candidate and the rules'."""

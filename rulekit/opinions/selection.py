@@ -46,7 +46,7 @@ class SelectionStage(Stage):
             findings = self._select(graph)
             findings.sort(key=Link.order)
             reported = [f for f in findings if f.status == "reported"]
-            graph.links[names.OPINIONS] = uncut(graph, _with_topics(reported, findings))
+            graph.links[names.OPINIONS] = [*uncut(graph, _with_topics(graph, reported, findings))]
             graph.links[names.DROPPED] = [f for f in findings if f.status != "reported"]
 
     def _select(self, graph: Graph) -> list[Finding]:
@@ -93,18 +93,19 @@ class SelectionStage(Stage):
         return round(max(chances), 3)
 
 
-def _with_topics(reported: list[Finding], findings: list[Finding]) -> list[Finding]:
-    """One that has no topic takes that of another on its opinion, or else on its aspect."""
+def _with_topics(graph: Graph, reported: list[Finding], findings: list[Finding]) -> list[Finding]:
+    """One that has no topic takes that of the nearest candidate in its sentence."""
     if all(finding.topic for finding in reported):
         return reported
     described = sorted((f for f in findings if f.topic), key=lambda f: f.confidence)
     topics = {word: f.topic for f in described for word in words(f.opinion or f.aspect)}
 
     def lent(finding: Finding) -> Finding:
-        topic = next(filter(None, map(topics.get, reversed(finding.heads()))), None)
-        return replace(finding, topic=topic) if topic and not finding.topic else finding
+        head = next(word for word in reversed(finding.heads()) if word >= 0)
+        near = [(abs(word - head), word) for word in graph.sentence_of[head] if word in topics]
+        return replace(finding, topic=topics[min(near)[1]]) if near else finding
 
-    return list(map(lent, reported))
+    return [finding if finding.topic else lent(finding) for finding in reported]
 
 
 def bar_to(verdict: Verdict) -> tuple[Status, tuple[Evidence, ...]] | None:

@@ -129,7 +129,7 @@ class _Fit:
                 meant = [g for g in review.labels if touch(found.opinion, g.opinion)]
                 for label in [g for g in meant if touch(found.aspect, g.aspect)] or meant:
                     if label.polarity in (reading.polarity, judged.polarity):
-                        features = polarity_features(verdict.claim, reading)
+                        features = polarity_features(graph, verdict.claim, reading)
                         samples.append((features, label.polarity == reading.polarity))
         return samples
 

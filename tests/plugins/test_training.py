@@ -100,3 +100,26 @@ def test_an_encoder_joins_the_sentiment_vote(corrected, tiny_encoder, tmp_path):
     )
     assert "encoder" in scores
     assert rulekit.load(model=tmp_path / "model")("The lid is noisy.").sentiment.label == "positive"
+
+
+def test_training_learns_the_users_own_topics_beside_the_bundled_ones(write, tmp_path):
+    topics = {
+        "strap": "Carrying & handles",
+        "handle": "Carrying & handles",
+        "screen": "audiovisual",
+    }
+    rows = [
+        f"{opening}he {part} is {word}.,{part},{word},{polarity},{topic}"
+        for opening in ("T", "Well t", "Now t", "So t")
+        for part, topic in topics.items()
+        for word, polarity in [("good", "positive"), ("awful", "negative"), ("poor", "negative")]
+    ]
+    labels = write("labels.csv", "\n".join(["text,aspect,opinion,polarity,topic", *rows]))
+    train_scorers(labels, tmp_path / "model")
+    mine = rulekit.load(model=tmp_path / "model")
+    texts = ["The handle is excellent.", "The screen is terrible.", "The waiter was rude."]
+    assert [mine(text).opinions[0].topic for text in texts] == [
+        "Carrying & handles",
+        "audiovisual",
+        "service",
+    ]
