@@ -11,11 +11,12 @@ function table(id, columns, rows, {most = 10, printed = 40} = {}) {
   function fill(focus) {
     const {name, sign} = sorting.get(id) ?? {}, by = columns.find(column => column.name === name);
     const order = (a, b) => typeof a === "string" ? byName(a, b) : (a || 0) - (b || 0);
-    const ordered = by ? rows.toSorted((a, b) => sign * order(by.value(a), by.value(b))) : rows;
+    const ordered = by ? [...rows].sort((a, b) => sign * order(by.value(a), by.value(b))) : rows;
     const shown = unfolded.has(id) ? ordered : ordered.slice(0, printing ? Math.max(most, printed) : most);
     const heads = columns.map(column => {
       const first = typeof column.value(rows[0]) === "string" ? 1 : -1;
-      const head = make("th", {scope: "col", className: column.className ?? "number"}, button(column.name, () => {
+      // A button is not drawn again in the heading that repeats on each sheet.
+      const head = make("th", {scope: "col", className: column.className ?? "number"}, printing ? column.name : button(column.name, () => {
         sorting.set(id, {name: column.name, sign: column === by ? -sign : first});
         fill(columns.indexOf(column));
       }));

@@ -190,8 +190,10 @@ function productSections(view, chosen) {
       return {name, value: row => of(row).length, cell: row => of(row).length ? link(count(of(row).length), () => open(row)) : "0"};
     }),
   ];
-  const features = [...Map.groupBy(contests.filter(one => one.feature), one => one.feature)].sort((a, b) => b[1].length - a[1].length)
-    .filter(([, some]) => some.length > 1).slice(0, 40).flatMap(([feature, some]) => ranked(some, feature));
+  const byFeature = new Map(contests.map(one => [one.feature, []]));
+  for (const one of contests) byFeature.get(one.feature).push(one);
+  const features = [...byFeature].sort((a, b) => b[1].length - a[1].length)
+    .filter(([feature, some]) => feature && some.length > 1).slice(0, 40).flatMap(([feature, some]) => ranked(some, feature));
   const products = ranked(contests);
   return products.length > 0 && section("products", "Which product wins", table("products", columns, products),
     features.length > 0 && table("features", [{name: "On", className: "text", value: row => row.feature}, ...columns], features, {most: 6}));
