@@ -98,11 +98,15 @@ def baselines(train: list[Row], test: list[Row], names: list[str]) -> dict[str, 
     }
 
 
-def predictions(ratings: list[Any], names: list[str], top: float) -> Any:
-    """An aspect that is not mentioned stands at the predicted overall rating."""
+def predictions(ratings: list[Row], names: list[str], top: float, guessed: bool) -> Any:
+    """An aspect that is not mentioned stands at its guess, or else at the overall rating."""
     rows = [
-        [getattr(r.aspects.get(name), "rating", None) or r.overall for name in names]
-        for r in ratings
+        [
+            one["aspects"].get(name, {}).get("rating")
+            or (one["guessed"] if guessed else {}).get(name, one["overall"])
+            for name in names
+        ]
+        for one in ratings
     ]
     return 1 + 4 * (np.array(rows) - 1) / (top - 1)
 
@@ -123,7 +127,11 @@ def run(data: Path, work: Path, name: str, complete: bool) -> None:
     results = rulekit.load(model=work / name).pipe((row["text"] for row in test), workers=None)
     top = max(row["rating"] for row in parts["train"])
     found = baselines(parts["train"], test, names)
-    found["rulekit"] = predictions([result.ratings for result in results], names, top)
+    ratings = [result.extra["ratings"] for result in results]
+    found["rulekit, with the overall rating for the unmentioned"] = predictions(
+        ratings, names, top, False
+    )
+    found["rulekit, with its guess for the unmentioned"] = predictions(ratings, names, top, True)
     header = [
         f"{len(parts['train']):,} / {len(test):,} reviews",
         "RMSE",

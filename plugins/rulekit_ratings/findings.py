@@ -9,9 +9,12 @@ import numpy as np
 from rulekit.api.models import Floats, word_key
 from rulekit.graph import Graph, Link
 
-_LONGEST_TERM, _LEAST_SHARE, _BY_TOPIC = 3, 0.2, 1.0
-Topics = Mapping[str, Sequence[float]]
-"""For each topic, how much of it belongs to each aspect."""
+_LONGEST_TERM, _OFTEN, _MOSTLY, _FEW = 3, 0.2, 0.5, 5
+Topics = Mapping[str, Mapping[str, Sequence[float]]]
+"""For each topic, how far it ``is`` each aspect, and how far it ``hints`` at each.
+
+Most of what is said of a front desk is on service, so rude staff anywhere hint at a rude desk.
+"""
 
 
 class Finding(NamedTuple):
@@ -47,24 +50,31 @@ def _named(finding: Finding, terms: Mapping[str, int], count: int) -> Floats:
 
 
 def learn_topics(findings: Iterable[Finding], terms: Mapping[str, int], count: int) -> Topics:
-    """A topic belongs to the aspects whose terms its findings often name."""
+    """From how often the findings of each topic name each aspect's terms."""
     named: dict[str, list[Floats]] = defaultdict(list)
     for finding in findings:
         if finding.topic and finding.topic != "overall":
             named[finding.topic].append(_named(finding, terms, count))
-    shares = {topic: np.sum(rows, 0) / (len(rows) + 2) for topic, rows in named.items()}
-    return {
-        topic: (row * (row >= _LEAST_SHARE) / row.max()).round(3).tolist()
-        for topic, row in sorted(shares.items())
-        if row.max() >= _LEAST_SHARE
-    }
+    both = {topic: np.sum(rows, 0, float) for topic, rows in sorted(named.items())}
+    topics = {}
+    for topic, counts in both.items():
+        of_topic = counts / (len(named[topic]) + _FEW)
+        of_aspect = counts / (sum(both.values()) + _FEW)
+        topics[topic] = {
+            "is": (of_topic * (of_topic >= _OFTEN) / max(of_topic.max(), _OFTEN)).round(3).tolist(),
+            "hints": (of_aspect * (of_aspect >= _MOSTLY)).round(3).tolist(),
+        }
+    return topics
 
 
-def shares_of(finding: Finding, terms: Mapping[str, int], topics: Topics, count: int) -> Floats:
-    """How far a finding is about each aspect, by its words and its topic. The last is the rest."""
-    shares = _named(finding, terms, count)
-    if usual := topics.get(finding.topic or ""):
-        shares += _BY_TOPIC * np.array(usual, np.float32)
-        shares /= 2
+def shares_of(
+    finding: Finding, terms: Mapping[str, int], topics: Topics, count: int
+) -> tuple[Floats, Floats]:
+    """How far a finding is about each aspect, and counts for it. The last aspect is the rest."""
+    shares, topic = _named(finding, terms, count), topics.get(finding.topic or "")
+    likely, hints = np.array([topic["is"], topic["hints"]] if topic else [shares * 0] * 2, "f")
+    if likely.any():
+        # Of the aspects that it names, the topic chooses. Where they disagree, each has half.
+        shares = shares * likely if shares @ likely else (shares + likely) * np.float32(0.5)
     shares[-1] = not shares.any()
-    return shares
+    return shares, np.maximum(shares, hints)

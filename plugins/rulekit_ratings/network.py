@@ -13,23 +13,20 @@ from rulekit.api.models import Floats
 from rulekit.api.networks import Task
 
 _HIDDEN = 96
-_OWN_SHARE, _OPINION_SHARE = 0.25, 1.5
-"""How far an aspect's sentences, and the opinions in them, move it from the review's tone.
-
-Overall stars cannot teach these, since the tone makes up for any values.
+_OWN, _PRAISE, _BLAME, _USUAL = 0.25, 0.16, 0.12, 0.25
+"""How far an aspect is moved from the review's tone: by its sentences, its findings, and how
+other reviews lean on it. Overall stars cannot teach these, since the tone makes up for any values.
 """
-
-
-def _leaning(votes: Tensor, usual: Tensor) -> Tensor:
-    """From -1 to 1. With few opinions it stays near what is usual for the aspect."""
-    return (votes[..., 0] - votes[..., 1] + 2 * usual) / (votes.sum(-1) + 2)
+_CEILING = 1.125
 
 
 class Rater(nn.Module):
     def __init__(self, width: int, votes: Floats) -> None:
-        """``votes`` has each aspect's praise and blame in all the reviews."""
+        """``votes`` has each aspect's praise and blame in the better half of the reviews."""
         super().__init__()
-        self.usual = nn.Buffer(_leaning(torch.from_numpy(votes), torch.zeros(len(votes))))
+        leaning = (votes[:, 0] - votes[:, 1]) / (votes.sum(1) + 2)
+        self.usual = nn.Buffer(torch.from_numpy(leaning - leaning.mean()))
+        self.particular = nn.Buffer((torch.arange(len(votes)) < len(votes) - 1).float())
         self.sentence = nn.Sequential(nn.Dropout(0.25), nn.Linear(width, _HIDDEN), nn.GELU())
         self.salience = nn.Linear(_HIDDEN, 1)
         self.shared = nn.Linear(_HIDDEN + 1, _HIDDEN)
@@ -61,14 +58,13 @@ class Rater(nn.Module):
         said = votes.log1p().flatten(1)[:, None]
         tone = self.tone(torch.cat([pool(everything), peaks / 2, said], -1))[..., 0]
         own = self.own(aspects)[..., 0]
-        absent = (1 - mentions.amax(2)) * 1e4
-        weights = (self.weight(aspects)[..., 0] + self.importance - absent).softmax(-1)
-        leaning = _leaning(votes, self.usual) - self.usual.mean()
-        return (
-            (tone + _OWN_SHARE * own + _OPINION_SHARE * leaning).sigmoid(),
-            weights,
-            own.sigmoid(),
-        )
+        present = mentions.amax(2)
+        weights = (self.weight(aspects)[..., 0] + self.importance - (1 - present) * 1e4).softmax(-1)
+        base = (tone + _OWN * (own - (own * weights).sum(1, keepdim=True)) * present).sigmoid()
+        praise, blame = votes.log1p().unbind(-1)
+        # Praise tells more in a poor review than in one that is near the top already.
+        moved = (_CEILING - base) * (_PRAISE * praise + _USUAL * self.usual) - _BLAME * blame
+        return (base + moved * self.particular).clamp(max=1), weights, own.sigmoid()
 
 
 @dataclass(frozen=True)

@@ -119,8 +119,8 @@ def evidence(
         return mentioned, mentioned @ review.opinions[:, :2]
     votes = np.zeros((count, 2), np.float32)
     for finding in review.findings:
-        shares = shares_of(finding, aspects, topics, count)
-        votes[:, finding.side] += finding.confidence * shares
+        shares, counted = shares_of(finding, aspects, topics, count)
+        votes[:, finding.side] += finding.confidence * counted
         if shares[:-1].any():
             mentioned[shares > 0, finding.sentence], mentioned[-1, finding.sentence] = 1, 0
     return mentioned, votes

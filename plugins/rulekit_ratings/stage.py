@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from rulekit import Stage
 from rulekit.api.layers import OPINIONS, SYNTAX, WORDS, vector_layer
@@ -25,6 +26,11 @@ _SCHEMA = {
     "properties": {
         "overall": {"type": "number"},
         "aspects": {"type": "object", "additionalProperties": _ASPECT},
+        "guessed": {
+            "type": "object",
+            "additionalProperties": {"type": "number"},
+            "description": "The likely stars of the aspects that are not mentioned.",
+        },
     },
 }
 
@@ -50,9 +56,10 @@ class RatingStage(Stage):
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in filter(len, graphs):
-            graph.values[RATINGS] = asdict(self.rate(sentences_of(graph, self._layer)))
+            graph.values[RATINGS] = self.rate(sentences_of(graph, self._layer))
 
-    def rate(self, review: Sentences) -> Ratings:
+    def rate(self, review: Sentences) -> dict[str, Any]:
+        """The value of the field."""
         mentioned, votes = evidence(review, self._terms, self._topics, len(self._names))
         inputs = {"rows": sentence_rows(review, self._table)[None], "mentions": mentioned[None]}
         inputs["votes"] = votes[None]
@@ -71,4 +78,8 @@ class RatingStage(Stage):
                 self._names, stars.tolist(), rounded, mentioned, strict=True
             )
         }
-        return Ratings(round(float(stars @ weights), 2), aspects)
+        value = asdict(Ratings(round(float(stars @ weights), 2), aspects))
+        if self._topics is not None:  # a model without topics was never taught to guess
+            pairs = zip(self._names[:-1], stars.tolist(), strict=False)
+            value["guessed"] = {n: round(x, 2) for n, x in pairs if aspects[n].rating is None}
+        return value

@@ -147,7 +147,10 @@ def fit_rater(
         WordTable.of((key for example in examples for key in example.words), rows)
     )
     torch.manual_seed(1)
-    task = RatingTask(Rater(encoder.width, np.sum([e.votes for e in train], 0)), train, development)
+    # An angry review blames everything, so the contented ones show what each aspect is like.
+    middle = np.median([example.stars for example in train])
+    usual = np.sum([example.votes for example in train if example.stars >= middle], 0)
+    task = RatingTask(Rater(encoder.width, usual), train, development)
     fit(encoder, [task], Schedule(14, 4, 500, head_rate=1.5e-3), work.checkpoint)
     inputs = {
         "rows": (torch.zeros(1, 5, encoder.width), [1]),
@@ -162,4 +165,4 @@ def fit_rater(
     model.write_arrays(RIDGE, {"weights": ridge.coef_, "bias": np.array([ridge.intercept_])})
     stage = RatingStage(model)
     stage.load(())
-    return math.sqrt(fmean((stage.rate(review).overall - stars) ** 2 for review, stars in held))
+    return math.sqrt(fmean((stage.rate(review)["overall"] - stars) ** 2 for review, stars in held))

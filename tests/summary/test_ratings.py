@@ -58,6 +58,7 @@ def test_overall_stars_alone_teach_each_aspects_rating(cli, write, tmp_path, roo
     aspects = mixed.ratings.aspects
     assert aspects["rooms"].rating > aspects["service"].rating + 0.5
     assert (aspects["pool"].rating, aspects["pool"].weight) == (None, 0)
+    assert list(mixed.extra["ratings"]["guessed"]) == ["pool"]
     assert sum(a.weight for a in aspects.values()) == pytest.approx(1)
     assert sum(a.weight * (a.rating or 0) for a in aspects.values()) == pytest.approx(
         mixed.ratings.overall, abs=0.02
