@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from fnmatch import filter as matching
 from typing import NamedTuple
 
 from rulekit.engine.view import View
-from rulekit.graph import Finding, Span
-from rulekit.opinions.layers import OPINIONS
+from rulekit.graph import Link, Span
+from rulekit.opinions.layers import CANDIDATES, OPINIONS, RULE_CANDIDATES
 from rulekit.opinions.reading.negation import Negation
 
-_SIGNS = {"positive": 1, "negative": -1}
+_LEAST_CONFIDENCE = 0.3
+_SIGNS: dict[str | None, int] = {"positive": 1, "negative": -1}
 _CONTENT = frozenset({"ADJ", "ADV", "VERB", "NOUN", "PROPN", "INTJ"})
 _NEVER = ("descriptive_words", "general_adjectives", "magnitudes", "intensifiers", "negators")
 """Lexicons whose words have another job."""
@@ -61,16 +63,11 @@ class Usage:
 
     def add(
         self, view: View, rating: str, scored: bool, vetoed: Collection[int]
-    ) -> Iterator[tuple[str, int, Finding | None]]:
+    ) -> Iterator[tuple[str, int, Link | None]]:
         """Count a review. Yield each judging term with its word, and its reading by a scorer."""
         graph = view.graph
         self.ratings[rating] += 1
-        findings = [f for f in graph.links[OPINIONS] if isinstance(f, Finding)]
-        read = {
-            word: finding
-            for finding in findings
-            if finding.basis == "scorer" and (word := _sole_word(view, finding)) is not None
-        }
+        read = _readings(view)
         for term, word in _unlisted(view).items():
             self.mentions[term] += 1
             reading, is_adjective = read.get(word), graph.upos[word] == "ADJ"
@@ -93,7 +90,7 @@ class Usage:
             if reading:
                 self.readings[use, _SIGNS.get(reading.polarity, 0)] += 1
                 self.events[term] += reading.kind == "event"
-            elif sign := _context(view, findings, word):
+            elif sign := _context(view, word):
                 self.contexts[use, sign] += 1
             yield term, word, reading
 
@@ -112,13 +109,31 @@ def _unlisted(view: View) -> dict[str, int]:
     }
 
 
-def _sole_word(view: View, finding: Finding) -> int | None:
+def _readings(view: View) -> dict[int, Link]:
+    """The scorers' surest candidate on each word, where it rests on that word alone.
+
+    One that is too doubtful to report counts too: recurring is what makes it believable.
+    """
+    graph = view.graph
+    layers = set(matching(graph.links, CANDIDATES)) - {RULE_CANDIDATES}
+    links = (link for layer in sorted(layers) for link in graph.links[layer] if link.polarity)
+    surest = {
+        link.opinion.head: link
+        for link in sorted(links, key=lambda link: link.confidence)
+        if link.opinion and link.confidence >= _LEAST_CONFIDENCE
+    }
+    marked = {mark.opinion for marks in graph.marks.values() for mark in marks}
+    sole = ((_sole_word(view, link), link) for link in surest.values())
+    return {word: link for word, link in sole if word is not None and word not in marked}
+
+
+def _sole_word(view: View, link: Link) -> int | None:
     """The word that carries a plain opinion by itself, as in "keeps blinking" or "so gud".
 
     A request or a denial ("add a timer", "won't sync") judges whatever its words are.
     """
-    graph, span = view.graph, finding.opinion
-    if span is None or finding.negated or finding.kind == "request":
+    graph, span = view.graph, link.opinion
+    if span is None or link.negated or link.kind == "request":
         return None
     inner = [c for c in graph.dependents(span.head, "xcomp") if c in span and c == span.head + 1]
     word = inner[0] if inner else span.head
@@ -139,9 +154,9 @@ def _ties(view: View, word: int) -> Iterator[tuple[Tie, bool]]:
             yield Tie(graph.term[word], graph.term[other], sign), other in view.terms["opinions"]
 
 
-def _context(view: View, findings: list[Finding], word: int) -> int:
+def _context(view: View, word: int) -> int:
     """The sign of the other opinions of the sentence, or else of the review, if they all agree."""
-    sentence = view.graph.sentence_of[word]
+    sentence, findings = view.graph.sentence_of[word], view.graph.links[OPINIONS]
     others = [(f.opinion.head, f.polarity) for f in findings if f.opinion and word not in f.opinion]
     near = [(head, polarity) for head, polarity in others if head in sentence]
     signs = {_SIGNS.get(polarity, 0) for _, polarity in near or others} - {0}
