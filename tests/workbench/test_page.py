@@ -195,6 +195,17 @@ def test_a_rule_shows_its_effect_and_gets_a_test_that_can_fail(page, source, tex
     shows(page, "#tally", "0 passed, 1 failed")
 
 
+def test_a_rule_across_sentences_shows_and_tests_all_that_it_says(page):
+    says = "kind: event, topic: account, other: true, fields: {team: web}"
+    emit = f"emit: {{aspect: A, opinion: [O, P], polarity: negative, {says}}}"
+    match = "O [lemma=boot] -[compound:prt]-> P; O -[nsubj antecedent]-> A"
+    write(page, rule(match, emit), text="I got the app. It boots me out.")
+    shows(page, "#effect", "opinion boots me out negative event, account, of a rival, team: web")
+    page.click("#add-test")
+    shows(page, "#tally", "1 passed, 0 failed")
+    holds(page, re.escape(f"expect: [[app, boots me out, negative, {{{says}}}]]"))
+
+
 def test_a_test_that_could_never_fail_is_refused(page):
     write(page, rule("O [lemma=arrive]", "veto: {opinion: O}"), text="It arrived.")
     page.click("#add-test")

@@ -94,12 +94,12 @@ function outdate() {
   for (const panel of PANELS) $(panel).classList.add("stale");
 }
 
-// Returns whether the files are sound, and the page now shows the rule that it should.
+// Check the files and choose the rule. Returns whether they are sound, or null if overtaken.
 async function settle() {
   clearTimeout(timer);
   const turn = ++state.turn;
   const outline = await ask("outline", { sources: files.sources() }).catch((fault) => fault);
-  if (turn !== state.turn) return false;
+  if (turn !== state.turn) return null;
   const faulty = outline instanceof Fault;
   state.marks = [];
   editor.mark();
@@ -149,8 +149,17 @@ function edited() {
 
 // The server writes into a rule file. Typing that is not yet checked counts, and is never lost.
 const writing = (action, details) => async () => {
+  if (document.body.classList.contains("writing")) return;
+  document.body.classList.add("writing");
   files.notify("writing");
-  if (!(await settle())) return;
+  let sound = null;
+  while (sound === null) sound = await settle();
+  if (sound) await write(action, details);
+  document.body.classList.remove("writing");
+  await refresh();
+};
+
+async function write(action, details) {
   const sources = files.sources();
   const { name, ...body } = details();
   try {
@@ -163,8 +172,7 @@ const writing = (action, details) => async () => {
   } catch (fault) {
     files.notify("writing", fault.message);
   }
-  await refresh();
-};
+}
 
 const draft = writing("draft", () => {
   const { name } = files.ruleFile();
