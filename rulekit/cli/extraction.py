@@ -73,7 +73,8 @@ def parse(**options: Any) -> None:
     metavar="N",
     help="How often rules must reach a term. [default: grows with the corpus, from 2]",
 )
-@shared(*READING, *PARSING, *RULES, *RUNNING)
+@click.option("--stars-column", metavar="NAME", help="The column with the ratings.")
+@shared(*READING, *PARSING, "preset", *RULES, *RUNNING)
 def learn(**options: Any) -> None:
     """Learn a corpus's aspects and opinion words, by double propagation.
 

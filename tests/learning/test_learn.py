@@ -81,7 +81,7 @@ def test_edits_in_a_spreadsheet_load_and_outlast_a_rerun(corpus, tmp_path, tripl
 
 
 def test_nothing_to_learn(cli, write, tmp_path):
-    done = cli("learn", write("in.txt", "It is Tuesday."), "-o", "out")
+    done = cli("learn", write("in.txt", "It is Tuesday."), "-o", "out", "--preset", "rules")
     assert done.err.splitlines() == ["Nothing was learned: no new term recurs."]
     assert rows(tmp_path / "out/aspects.tsv") == rows(tmp_path / "out/opinions.tsv") == {}
 

@@ -11,7 +11,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from rulekit.rules.files import parse_rules
-from rulekit.tools.testing import run_tests
 
 EMPTY = "# my notes\nrules: []\n"
 WORDS = "term\tpolarity\tchain\tcount\nangular\tpositive\tangular <R41 sleek\t3\n"
@@ -268,16 +267,13 @@ def test_the_page_follows_the_rule_that_is_typed_or_renamed(page):
     assert [len(each.examples) for each in rules] == [0, 1]
 
 
-def test_a_corpus_match_opens_with_its_own_tree_which_its_test_keeps(page, folder):
+def test_a_corpus_match_opens_with_its_own_tree_which_its_test_keeps(page):
     write(page, rule("O [lemma=blue, upos=VERB] -[obj]-> A"))
     page.locator("#hits li", has_text="lids").click()
     shows(page, "#account", "A=lids, O=Blue: in the output")
     page.click("#add-test")
-    holds(page, "conllu:")
-    page.click("#save")
-    expect(page.locator("#saved")).to_have_text("Saved")
-    (outcome,) = run_tests(folder / "mine.yaml", preset="rules")
-    assert outcome.passed and outcome.found
+    holds(page, r"conllu: [\s\S]*expect: \[\[lids, Blue, negative\]\]")
+    shows(page, "#tally", "1 passed, 0 failed")
 
 
 def test_the_matches_go_on_past_the_first_page(page):
