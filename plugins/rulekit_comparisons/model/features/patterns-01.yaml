@@ -1,10 +1,5 @@
 rules:
-- compare:
-    comparing_word: C
-    feature: F
-    object: O
-    subject: S
-  id: than-predicate
+- id: than-predicate
   match: |
     T [form=than|then] <-[case|mark]- [] <-[<conj? obl|nmod|advcl|conj]- C [upos=ADJ, comparative()]
     C << T
@@ -14,20 +9,20 @@ rules:
     without { C -[nsubj]-> []; C -[<conj nsubj conj?]-> S }
     without { O -[case]-> [form!=than|then] }
     optional { C -[xcomp|ccomp]-> F [upos=VERB] }
-- compare:
+  compare:
     comparing_word: C
-    object: O
     subject: S
-  id: than-adjacent
+    object: O
+    feature: F
+- id: than-adjacent
   match: |
     C [upos=ADJ, form=/.*ier/i] < T [form=than] <-[case]- O
     C -[nsubj]-> S
-- compare:
+  compare:
     comparing_word: C
-    feature: F
-    object: O
     subject: S
-  id: than-feature
+    object: O
+- id: than-feature
   match: |
     T [form=than] <-[case|mark]- []
     C [comparative()] << T
@@ -36,11 +31,12 @@ rules:
     T << O
     without { V -[nsubj]-> []; V -[<conj nsubj]-> S }
     without { O -[case]-> [form!=than] }
-- compare:
+  compare:
     comparing_word: C
-    object: O
     subject: S
-  id: than-kind
+    object: O
+    feature: F
+- id: than-kind
   match: |
     T [form=than] <-[case|mark]- []
     C [comparative()] << T
@@ -48,12 +44,11 @@ rules:
     K -[amod? (obl|nmod|(advcl|acl nsubj)) conj?]-> O [upos=NOUN|PROPN|PRON|NUM|DET|ADJ, Case!=Nom]
     T << O
     without { O -[case]-> [form!=than] }
-- compare:
+  compare:
     comparing_word: C
-    feature: F
-    object: O
     subject: S
-  id: than-manner
+    object: O
+- id: than-manner
   match: |
     T [form=than] <-[case|mark]- []
     C [comparative()] << T
@@ -62,50 +57,49 @@ rules:
     T << O
     without { F -[nsubj]-> []; F -[<conj nsubj]-> S }
     without { O -[case]-> [form!=than] }
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    object: O
     subject: S
-  id: than-liking
+    object: O
+    feature: F
+- id: than-liking
   match: |
     V [lemma=like|love|enjoy] -[obj]-> S
     V -[obj? advmod|amod]-> C [comparative()]
     V -[obj? (advmod|amod)? obl|nmod]-> O -[case]-> [form=than]
-- compare:
+  compare:
     comparing_word: C
-    object: O
     subject: S
-  id: bare-comparative
+    object: O
+    direction: better
+- id: bare-comparative
   match: |
     C [upos=ADJ, comparative()] -[nsubj]-> S [Person!=1, Person!=2]
-    without { C -[aux]-> [lemma in @modals] }
+    without { C -[aux]-> [lemma in @wishful_modals] }
     optional { C -[advcl|obl]-> [lemma=compare] -[obl]-> O }
-- compare:
+  compare:
     comparing_word: C
-    object: O
     subject: S
-  id: compared-to
+    object: O
+- id: compared-to
   match: |
     C [upos=ADJ] -[advcl|obl]-> K [form=compared] -[obl]-> O
     optional { C -[nsubj]-> S }
-- compare:
+  compare:
     comparing_word: C
-    object: O
     subject: S
-  id: between
+    object: O
+- id: between
   match: |
     [form=between] <-[obl case]- C [comparative()] -[nsubj]-> S
     C -[obl conj?]-> O [upos=NOUN|PROPN]
     O.lemma != S.lemma
     O << S
-- compare:
+  compare:
     comparing_word: C
-    feature: F
-    object: O
     subject: S
-    type: equative
-  id: as-as
+    object: O
+- id: as-as
   match: |
     [form=as|so] <-[advmod]- C [upos=ADJ|ADV]
     C -[<advmod|<amod|<xcomp? <obj? (obl|nmod|(advcl nsubj))]-> O [upos=NOUN|PROPN|PRON|NUM|DET, Case!=Nom]
@@ -113,163 +107,169 @@ rules:
     O -[case|(<nsubj mark)]-> T
     optional { C -[nsubj|(<advmod|<xcomp|<conj|<obj|(<amod <obj?) nsubj)]-> S }
     optional { C -[<advmod|<amod]-> F }
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    feature: F
-    object: O
     subject: S
-  id: winning-verb
+    object: O
+    feature: F
+    type: equative
+- id: winning-verb
   match: |
     C [lemma in @winning_verbs, upos=VERB, Voice!=Pass] -[nsubj]-> S [Person!=1, Person!=2, lemma not in @negators]
     C -[obj conj?]-> O
     optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    object: O
     subject: S
-  id: routs
+    object: O
+    feature: F
+    direction: better
+- id: routs
   match: |
     C [lemma=blow|put|leave] -[obj]-> O [form=/[A-Z0-9].+/] << K [form=away|water|shame|dust]
     C -> K
     C -[nsubj]-> S [Person!=1, Person!=2]
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    feature: F
-    object: O
     subject: S
-  id: crushes
+    object: O
+    direction: better
+- id: crushes
   match: |
     C [lemma=crush|destroy|demolish|top|best|kill, Voice!=Pass] -[obj]-> O [form=/[A-Z].+/]
     C -[nsubj]-> S [form=/[A-Z].+/, Person!=1, Person!=2]
     optional { C -[obj? obl|nmod]-> F -[case]-> [form=on|in|for|at] }
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    feature: F
-    object: O
     subject: S
-  id: leads
+    object: O
+    feature: F
+    direction: better
+- id: leads
   match: |
-    C [lemma in @leads] -[<obj? nsubj]-> S [Person!=1, Person!=2]
-    C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks, Person!=1, Person!=2]
+    C [lemma in @winning_phrases] -[<obj? nsubj]-> S [Person!=1, Person!=2]
+    C -[obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @non_rival_nouns, Person!=1, Person!=2]
     O -[case]-> [form=over|of|above|around|from|against]
     optional { C -[obl|(obl nmod)]-> F -[case]-> [form=on|in] }
-- compare:
+  compare:
     comparing_word: C
-    direction: worse
-    feature: F
-    object: O
     subject: S
-  id: lags
+    object: O
+    feature: F
+    direction: better
+- id: lags
   match: |
-    C [lemma in @lags] -[nsubj]-> S [Person!=1, Person!=2]
-    C -[amod|advmod|xcomp|obl? obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @yardsticks]
+    C [lemma in @losing_phrases] -[nsubj]-> S [Person!=1, Person!=2]
+    C -[amod|advmod|xcomp|obl? obl|nmod]-> O [upos=NOUN|PROPN|PRON, lemma not in @non_rival_nouns]
     O -[case]-> [form=to|with|behind|of|from|below|beside|against]
     optional { C -[obl|(obl nmod)]-> F [lemma!=comparison] -[case]-> [form=on|in] }
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    object: O
     subject: S
-  id: no-match
+    object: O
+    feature: F
+    direction: worse
+- id: no-match
   match: |
-    C [lemma in @rivalries] -[advmod|det|(obj det)]-> [lemma in @negators]
+    C [lemma in @no_match_phrases] -[advmod|det|(obj det)]-> [lemma in @negators]
     C -[nsubj|(<obj nsubj)]-> S [Person!=1, Person!=2]
     C -[advmod|xcomp|obj? obj|obl|nmod]-> O [form=/[A-Z].+/]
-- compare:
+  compare:
     comparing_word: C
-    direction: worse
+    subject: S
+    object: O
+    direction: better
+- id: nothing-beats
+  match: '[form=nothing] <-[nsubj]- C [lemma in @winning_verbs] -[obj]-> S'
+  compare:
+    comparing_word: C
     subject: S
     type: superlative
-  id: nothing-beats
-  match: '[form=nothing] <-[nsubj]- C [lemma in @winning_verbs] -[obj]-> S'
-- compare:
-    comparing_word: C
     direction: worse
-    object: O
-    subject: S
-  id: beaten-by
+- id: beaten-by
   match: |
     C [lemma in @winning_verbs] -[nsubj:pass]-> S
     C -[obl]-> O -[case]-> [form=by]
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    object: O
     subject: S
-  id: prefer
+    object: O
+    direction: worse
+- id: prefer
   match: |
     C [lemma in @choosing_verbs] -[obj|nsubj:pass]-> S
     C -[obj? obl|nmod|xcomp|conj]-> O -[case|cc]-> P [form=over|to|rather]
     without { C [lemma!=prefer]; P [form=to] }
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    object: O
     subject: S
-  id: upgraded
+    object: O
+    direction: better
+- id: upgraded
   match: |
     C [lemma=upgrade, upos=VERB] -[obl]-> O -[case]-> [form=from]
     C -[obl? obl|nmod]-> S -[case]-> [form=to]
-- compare:
+  compare:
     comparing_word: C
-    direction: better
-    object: O
     subject: S
-  id: advise
+    object: O
+    direction: better
+- id: advise
   match: |
     C [lemma=go|buy|get|choose|pick, Mood=Imp] -[obj|obl]-> S [upos=NOUN|PROPN|PRON]
     C -[obj|obl? obl|nmod]-> O -[case]-> P [form=instead]
     S << P
-- compare:
+  compare:
     comparing_word: C
-    object: O
     subject: S
-  id: ranked
+    object: O
+    direction: better
+- id: ranked
   match: |
-    C [lemma in @rankings] -[nsubj]-> S
+    C [lemma in @ranking_words] -[nsubj]-> S
     C -[obl|nmod]-> O -[case]-> [form=to|over|from]
-- compare:
+  compare:
     comparing_word: C
-    direction: equal
-    feature: F
-    object: O
     subject: S
-  id: alike
+    object: O
+- id: alike
   match: |
-    C [lemma in @likenesses] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
+    C [lemma in @likeness_words] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
     C << P
     C -[nsubj|(<amod <obj? nsubj)]-> S
     optional { C -[<amod]-> F }
-- compare:
+  compare:
     comparing_word: C
-    direction: equal
-    object: O
     subject: S
-  id: equally
-  match: '[form=equally] <-[advmod]- C [upos=ADJ] -[nsubj]-> S -[conj]-> O'
-- compare:
-    comparing_word: C
-    direction: different
     object: O
-    subject: S
-  id: unlike
-  match: |
-    C [lemma in @differences] -[nsubj]-> S
-    C -[obl]-> O -[case]-> [form=from|than|to]
-- compare:
-    comparing_word: C
     feature: F
+    direction: equal
+- id: equally
+  match: '[form=equally] <-[advmod]- C [upos=ADJ] -[nsubj]-> S -[conj]-> O'
+  compare:
+    comparing_word: C
     subject: S
-    type: superlative
-  id: superlative
+    object: O
+    direction: equal
+- id: unlike
+  match: |
+    C [lemma in @difference_words] -[nsubj]-> S
+    C -[obl]-> O -[case]-> [form=from|than|to]
+  compare:
+    comparing_word: C
+    subject: S
+    object: O
+    direction: different
+- id: superlative
   match: |
     C [upos=ADJ, superlative()]
     C -[nsubj|(<amod <obj? nsubj)]-> S [Person!=1, Person!=2]
     optional { C -[<amod]-> F [deprel=obj] }
+  compare:
+    comparing_word: C
+    subject: S
+    feature: F
+    type: superlative
 - id: set-phrase
   match: |
     C [lemma in @false_comparatives]
@@ -278,7 +278,7 @@ rules:
     comparing_word: C
 - id: amount
   match: |
-    T [form=than] <-[case|fixed]- [] <-[(advmod|nummod)*]- M [lemma in @measures]
+    T [form=than] <-[case|fixed]- [] <-[(advmod|nummod)*]- M [lemma in @measure_nouns]
     C [comparative()] < T
   veto:
     comparing_word: C
