@@ -14,7 +14,7 @@ from rulekit.graph import Evidence, Graph, Label, Link
 from rulekit_vader.words import picture_valence
 
 WEIGHTS = Path(__file__).with_name("sentiment.json")
-_NEUTRAL_WITHIN = 0.05
+_NEUTRAL_WITHIN = 0.02
 
 
 class SentimentStage(Stage):
@@ -30,6 +30,10 @@ class SentimentStage(Stage):
 
     def load(self, layers: Collection[str]) -> None:
         self._weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())
+        # A mention says nothing, unless the run's scorer finds aspects and no opinion words.
+        scorer = self._context.model("triplets", "aspects")
+        if scorer and scorer.kind == "aspects":
+            self._weights |= {"positive mention": 1, "negative mention": 1}
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
