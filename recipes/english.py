@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 from corpora import FOR_FUSION, ROOT, Corpora
 from joint import HOMES, PHASES, JointTraining
+from short_reviews import teach_short_reviews
 
 from rulekit.models import Model
 from rulekit.opinions.weights import FILE, Weights
@@ -24,7 +25,7 @@ _TURNS = ("quantities.tsv", "scope.aspect", "scope.exception", "scope.excess", "
 PRIOR = Weights(
     trust={"pair": _TRUST | {"read by scope.exception": 3.5}, "opinion": _TRUST},
     polarity={f"read by {cue}": 4.0 for cue in _TURNS}
-    | {"plain adverb": 2.5, "scorer's doubt": 2.0},
+    | {"plain adverb": 2.5, "whole phrase": 3.0, "scorer's doubt": 2.0},
 )
 FOLDER = click.Path(exists=True, path_type=Path)
 
@@ -42,6 +43,8 @@ def main(data: Path, start: Path, work: Path, fusion_only: bool) -> None:
         training = JointTraining(data / "ud-ewt", corpora, start)
         for phase in PHASES:
             training.run(phase, work / phase.name)
+        for phase in PHASES[-2:]:
+            teach_short_reviews(corpora, corpora.parts(*phase.times), work / phase.name)
         for name, home in HOMES.items():
             shutil.copytree(work / PHASES[-1].name / name, ROOT / home, dirs_exist_ok=True)
     held_out = make_context(model=[work / PHASES[-2].name / name for name in HOMES])

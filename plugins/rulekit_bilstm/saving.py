@@ -54,7 +54,14 @@ def save_scorers(task: ScorerTask, folder: Path) -> None:
 
 def start_from(task: ScorerTask, model: Model) -> None:
     """Take a model's weights, as far as it has them. It must read the same encoder."""
-    task.gist = Gist.of(model)
+    if gist := Gist.of(model):
+        task.gist = gist.with_topics(
+            (example.words, (target.aspect, span), target.topic)
+            for examples, _ in task.corpora
+            for example in examples
+            for target in example.targets
+            if target.topic and (span := target.opinion or target.aspect)
+        )
     weights, topics = task.state_dict(), Senses.of(model).topics
     for name, stored in load_file(model.file(_WEIGHTS)).items():
         if name.startswith("pairer.senses."):

@@ -9,6 +9,8 @@ from rulekit.opinions.gathering import words
 _HALVES = 0.15
 """The confidence at which a pair replaces its aspect and opinion, each reported alone."""
 _ONE_PREDICATE = ("advmod", "xcomp")
+_ONE_REQUEST = (*_ONE_PREDICATE, "ccomp")
+"""In "I wish it were longer", the wish and what is wished for are one point."""
 
 
 def distinct(graph: Graph, confident: list[Finding], doubtful: list[Finding]) -> list[Finding]:
@@ -60,9 +62,10 @@ def _reach(graph: Graph, finding: Finding) -> list[int]:
     """Its opinion's words, the rest of that predicate as in "works well", and its aspect's head."""
     assert finding.opinion
     head = finding.opinion.head
-    above = [graph.head[head]] * (graph.relation(head) in _ONE_PREDICATE)
+    ties = _ONE_REQUEST if finding.kind == "request" else _ONE_PREDICATE
+    above = [graph.head[head]] * (graph.relation(head) in ties)
     named = [finding.aspect.head] if finding.aspect else []
-    return [*words(finding.opinion), *above, *graph.dependents(head, *_ONE_PREDICATE), *named]
+    return [*words(finding.opinion), *above, *graph.dependents(head, *ties), *named]
 
 
 def _repeats(finding: Finding, earlier: Finding) -> bool:

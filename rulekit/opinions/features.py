@@ -84,6 +84,12 @@ def polarity_features(graph: Graph, claim: Claim, reading: Reading) -> Table:
         # An adverb of manner means the same of anything, unlike "light" or "cheap".
         if [graph.upos[word] for word in words(claim.opinion)] == ["ADV"]:
             features["plain adverb"] = 1.0
+    # An entry of several words is seldom ambiguous, unless the scorer read more words with it.
+    if claim.opinion and len(reading.evidence) == 1 and not reading.marks:
+        first, *rest = reading.evidence[0].name.partition(":")[2].split() or [""]
+        ends = graph.term[claim.opinion.start], graph.term[claim.opinion.stop - 1]
+        if rest and ends == (first, rest[-1]):
+            features["whole phrase"] = 1.0
     if judged:
         features["scorer's doubt"] = 1 - judged.confidence
     return features | _reading_features(claim, reading)

@@ -107,8 +107,8 @@ rules:
         expect: []
       - text: Hopefully the frame is durable.
         expect: []
-      - text: I need the excellent charger.
-        expect: [[charger, excellent, positive]]
+      - text: I hope the flimsy hinge holds.
+        expect: [[hinge, flimsy, negative]]
 
   - id: scope.unasserted/question
     doc: Nor is what a question asks, where it opens with its auxiliary.

@@ -37,7 +37,7 @@ def test_an_aspect_may_lie_in_the_sentence_before(pipeline):
 
 
 def test_what_is_said_of_a_rival_is_left_out_of_the_sentiment(pipeline):
-    result = pipeline("My old mixer was noisy, flimsy and unreliable. This one is great.")
+    result = pipeline("I used to have another brand and it was awful. This one is fine.")
     assert {(f.polarity, f.other) for f in said(result)} == {
         ("negative", True),
         ("positive", False),

@@ -100,7 +100,7 @@ def test_a_bundled_rule_can_be_replaced_or_disabled(write):
 
 
 def test_min_confidence_trades_recall_for_precision(pipeline):
-    text = "The screen is gorgeous. Setup took a while, the stand sits oddly and the box was big."
+    text = "The screen is gorgeous. I set it up on Monday, as the stand and the big box were here."
     graph = pipeline(text).graph
     kept = [rulekit.load(min_confidence=least)(graph).opinions for least in (0.02, 0.5, 1)]
     assert len(kept[0]) > len(kept[1]) > len(kept[2]) == 0

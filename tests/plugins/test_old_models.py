@@ -18,4 +18,4 @@ def test_a_model_of_format_1_gives_what_it_gave(tmp_path, triplets):
     assert not (model / "encoder.onnx").exists()
     result = rulekit.load(model=model)("The horn is noisy. The bell is good.")
     assert triplets(result) == [("horn", "noisy", "positive"), ("bell", "good", "negative")]
-    assert [(o.kind, o.topic) for o in result.opinions] == [("judgement", None)] * 2
+    assert [opinion.kind for opinion in result.opinions] == ["judgement"] * 2

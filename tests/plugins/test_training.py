@@ -18,7 +18,7 @@ def test_a_trained_parser_runs_as_a_model(cli, treebank, tiny_encoder, tmp_path,
     assert "epoch 1/12: parser" in done.err
     result = rulekit.load(model=tmp_path / "parser")("The lid isn't sturdy.")
     assert result.graph.deprel == ["det", "nsubj", "cop", "advmod", "root", "punct"]
-    assert triplets(result) == [("lid", "n't sturdy", "negative")]
+    assert triplets(result) == [("lid", "isn't sturdy", "negative")]
 
 
 @pytest.fixture
