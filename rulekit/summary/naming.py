@@ -86,7 +86,8 @@ class Namer:
         written = text[min(aspect_start, start) : max(aspect_end, end)]
         cost = 0.03 * (term in self._wholes)
         judges = KINDS[findings.kind[finding]] == "judgement"
-        cost += 0.08 * (judges and aspect_start < start and not gap.strip())  # "food poor"
+        # "Food poor" lacks a word, and "bad the lag" has one too many.
+        cost += 0.08 * (judges and (aspect_start < start) != bool(gap.strip()))
         close = len(gap.split()) <= _LONGEST_GAP and not _BREAK.search(gap)
         if close and opinion in " ".join(written.split()):
             return written, cost

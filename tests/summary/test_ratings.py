@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 
 import jsonschema
 import pytest
@@ -70,3 +71,13 @@ def test_overall_stars_alone_teach_each_aspects_rating(cli, write, tmp_path, roo
         "service",
         "general",
     }
+
+
+def test_a_model_of_the_first_release_rates_as_it_did(root, tmp_path):
+    shutil.unpack_archive(root / "tests/summary/version-0.1/ratings.zip", tmp_path)
+    result = rulekit.load(model=tmp_path)("The room was great. The staff were awful.")
+    aspects = result.ratings.aspects
+    # The findings that it reads now come from another model, so the figures may move a little.
+    found = result.ratings.overall, aspects["rooms"].rating, aspects["service"].rating
+    assert found == pytest.approx((3.94, 3.94, 2.95), abs=0.2)
+    assert "guessed" not in result.extra["ratings"]
