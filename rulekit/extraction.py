@@ -18,7 +18,7 @@ from rulekit.files.batches import batches
 from rulekit.files.formats import Writer
 from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.files.outputs import STDOUT, check_not_empty, check_output, is_stream, writing
-from rulekit.pipeline.loading import make_context
+from rulekit.pipeline.loading import check_useful, make_context
 from rulekit.records import Review
 
 
@@ -39,7 +39,12 @@ def extract(
     The other keywords are those of ``load`` and ``read_reviews``.
     """
     options = read_options(settings)
-    pipeline = load(**settings)
+    if learn and settings.get("lang") == "auto":
+        raise RulekitError("--learn reads one language. Give its code with --lang.")
+    if learn:  # it needs the rules, and so a parse, in any language
+        check_useful(pipeline := Pipeline(make_context(**settings)))
+    else:
+        pipeline = load(**settings)
     files = Inputs(inputs, options, pipeline.context.plugins)
     default = "table" if sys.stdout.isatty() else "jsonl"
     return Run(pipeline, files, workers, cluster, learn).write(
@@ -78,6 +83,8 @@ class Run:
         self._pipeline, self._inputs = pipeline, inputs
         self._workers, self._cluster = workers, cluster
         self._summary = Summary()
+        if pipeline.context.settings.preset != "rules":
+            self._summary.readable = pipeline.context.plugins.models
 
     def write(
         self, output: str | os.PathLike[str] | None, stated: str | None, default: str, resume: bool

@@ -51,6 +51,8 @@ class Settings:
     disable_plugin: tuple[str, ...] = ()
     plugin_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     corrections: tuple[Path, ...] = ()
+    detect_lang: bool = False
+    """Set by the language ``auto``. The run is then English, and hands other rows on."""
 
     @classmethod
     def of(cls, values: Mapping[str, Any], others: Collection[str] = ()) -> Settings:
@@ -69,7 +71,11 @@ class Settings:
                 items = [value] if isinstance(value, str | os.PathLike) else value
                 value = tuple(map(Path if name in PATH_SETTINGS else str, items))
             checked[name] = value
+        if checked.get("lang") == "auto":
+            checked |= {"lang": "en", "detect_lang": True}
         settings = cls(**checked)
+        if settings.detect_lang and settings.preset == "rules":
+            raise RulekitError("--lang auto needs the models, which --preset rules leaves out.")
         if settings.preset not in PRESETS:
             raise RulekitError(unknown("preset", settings.preset, PRESETS))
         if not 0 <= (settings.min_confidence or 0) <= 1:

@@ -25,7 +25,7 @@ from rulekit.api.training import (
 )
 from rulekit_bilstm import KINDS
 from rulekit_bilstm.examples import Example, examples
-from rulekit_bilstm.features import FOLDER, Features
+from rulekit_bilstm.features import FOLDER, Features, reads_syntax
 from rulekit_bilstm.saving import freeze_features, save_scorers, start_from
 from rulekit_bilstm.senses import Senses
 from rulekit_bilstm.task import ScorerTask
@@ -55,7 +55,7 @@ def train_scorers(
             "--dictionary, --wordnet, --train-lang, --tags, --architecture and --no-translate go "
             "with --embeddings, which is for 'train aspects' without --encoder."
         )
-    context = training_context(**settings)
+    context = training_context("words" if static else None, **settings)
     reviews = _read(as_paths(data), as_paths(dev), kind)
     with training_into(Path(output)) as work:
         torch.manual_seed(1)
@@ -90,7 +90,8 @@ def _on_encoder(
         kind = "aspects"
     parsing = Pipeline(context, goals=())
     words = FrozenEncoder(context.encoder(base)) if base else TunedEncoder(encoder or MULTILINGUAL)
-    features = freeze_features(context.lexicons, work.staging, not context.splitter)
+    syntax = not context.splitter and (not base or reads_syntax(base.file(FOLDER)))
+    features = freeze_features(context.lexicons, work.staging, syntax)
     corpus, held = (_examples(part, parsing, features, words.pieces) for part in reviews)
     warm = base is not None and Features(base.file(FOLDER)).width == features.width
     known = Senses.of(base) if base and warm else None

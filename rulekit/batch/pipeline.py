@@ -12,6 +12,7 @@ from rulekit.batch.workers import map_batches
 from rulekit.encoding import hurried
 from rulekit.files.batches import batches, numbered
 from rulekit.graph import Graph
+from rulekit.pipeline.languages import with_bundled_splitter
 from rulekit.pipeline.loading import check_useful, make_context
 from rulekit.pipeline.runner import Runner
 from rulekit.records import Result, Review
@@ -102,6 +103,6 @@ def load(*, plugins: Iterable[object] = (), **settings: Any) -> Pipeline:
     The keywords are the fields of ``Settings``, which are named as ``extract``'s options:
     ``load(preset="rules", lexicon="words.tsv")``. ``plugins`` are used beside the installed ones.
     """
-    pipeline = Pipeline(make_context(plugins=plugins, **settings))
+    pipeline = Pipeline(with_bundled_splitter(make_context(plugins=plugins, **settings)))
     check_useful(pipeline)
     return pipeline

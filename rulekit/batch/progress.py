@@ -7,7 +7,7 @@ import logging
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -21,13 +21,19 @@ Item = TypeVar("Item")
 
 @dataclass
 class Summary:
-    """The counts of a run. ``languages`` counts the rows that were passed over as not English."""
+    """The counts of a run.
+
+    ``languages`` counts the rows that were passed over for their language, and ``read_in`` those
+    that name the language they were read in. ``readable`` tells whether a language has a model.
+    """
 
     rows: int = 0
     opinions: int = 0
     errors: int = 0
     languages: Counter[str] = field(default_factory=Counter)
     first_errors: list[str] = field(default_factory=list)
+    read_in: Counter[str] = field(default_factory=Counter)
+    readable: Callable[[str], object] | None = field(default=None, repr=False, compare=False)
 
     def count(self, line: bytes) -> None:
         """Take in one record."""
@@ -36,6 +42,8 @@ class Summary:
         self.opinions += len(record["opinions"])
         if "language" in record:
             self.languages[record["language"]] += 1
+        if "read_in" in record:
+            self.read_in[record["read_in"]] += 1
         if "error" in record:
             self.errors += 1
             if self.errors <= _SHOWN_ERRORS:
@@ -44,10 +52,19 @@ class Summary:
     def __str__(self) -> str:
         counts = {"row": self.rows, "opinion": self.opinions, "error": self.errors}
         text = ", ".join(f"{count:,} {name}{'s' * (count != 1)}" for name, count in counts.items())
+        if len(self.read_in) > 1:
+            text += f", in {len(self.read_in)} languages ({_commonest(self.read_in)})"
         if self.languages:
-            named = ", ".join(f"{code} {count:,}" for code, count in self.languages.most_common(8))
-            text += f", {self.languages.total():,} not in English ({named})"
+            why = "in a language that no model knows" if self.read_in else "not in English"
+            text += f", {self.languages.total():,} {why} ({_commonest(self.languages)})"
+            if self.readable and any(map(self.readable, self.languages)):
+                text += ". Add --lang auto to read other languages too"
         return "\n  ".join([f"{text}.", *self.first_errors])
+
+
+def _commonest(languages: Counter[str]) -> str:
+    named = ", ".join(f"{code} {count:,}" for code, count in languages.most_common(8))
+    return named + ", and more" * (len(languages) > 8)
 
 
 @contextmanager

@@ -39,7 +39,11 @@ _OPTIONS = {
     ),
     "encoding": _option("encoding", "Such as cp1251. [default: told from the bytes]", "NAME"),
     "input_format": _option("input-format", "Such as csv, if the suffix does not say.", "NAME"),
-    "lang": _option("lang", "The language of the reviews. [default: en]", "CODE"),
+    "lang": _option(
+        "lang",
+        "The language of the reviews, such as es, or auto for each row's own. [default: en]",
+        "CODE",
+    ),
     "parser": _option("parser", "A parser that 'rulekit plugins list' names.", "NAME"),
     "model": _paths("model", "A model to use in place of the bundled one of its kind.", "DIR"),
     "disable_plugin": _option("disable-plugin", "A plugin to leave out.", "NAME", multiple=True),

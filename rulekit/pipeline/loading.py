@@ -1,11 +1,11 @@
 """Setting up a run."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from rulekit.errors import RulekitError
 from rulekit.messages import warn
+from rulekit.pipeline.languages import with_bundled_splitter
 from rulekit.pipeline.plugins import Plugins
 from rulekit.pipeline.runner import Runner
 from rulekit.plugin.options import settings_of
@@ -27,12 +27,17 @@ def plugins_for(
     return Plugins(extra, disabled, tolerant)
 
 
-def training_context(splitter: str = "words", **settings: Any) -> Context:
-    """As ``make_context``. In a language with no parser at hand, models learn from words alone."""
+def training_context(splitter: str | None = None, **settings: Any) -> Context:
+    """As ``make_context``. In a language with no parser at hand, models learn from words alone.
+
+    Those are the words of ``splitter``, or else the ones that the bundled model reads.
+    """
     context = make_context(**settings)
+    if context.settings.detect_lang:
+        raise RulekitError("a model is trained for one language. Give its code with --lang.")
     if context.settings.parser or context.wants_rules or context.model("parser"):
         return context
-    return Context(replace(context.settings, parser=splitter), context.plugins)
+    return context.changed(parser=splitter or with_bundled_splitter(context).parser_name or "words")
 
 
 def check_useful(pipeline: Runner) -> None:
@@ -43,10 +48,11 @@ def check_useful(pipeline: Runner) -> None:
     if not (own_rules or context.lexicons.names() & {"opinions", "aspects"}):
         sources.discard("rules.candidates")
     if not sources and not any(stage.learned for stage in pipeline.stages):
+        unknown = "" if context.models else "No bundled model knows it, so check the code. "
         raise RulekitError(
             f"nothing can find opinions in language '{context.settings.lang}' with the preset "
-            f"'{context.settings.preset}'. For the rules, give opinion words with --lexicon. Or "
-            "train a model with 'rulekit train aspects', 'triplets', 'sentiment' or "
+            f"'{context.settings.preset}'. {unknown}For the rules, give opinion words with "
+            "--lexicon. Or train a model with 'rulekit train aspects', 'triplets', 'sentiment' or "
             "'comparatives', and give its folder with --model."
         )
     for stage in pipeline.idle:

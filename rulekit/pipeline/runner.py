@@ -12,6 +12,7 @@ from rulekit.graph import Graph
 from rulekit.messages import warn
 from rulekit.opinions.layers import GIVEN, OPINIONS, RECORD
 from rulekit.pipeline.checks import parser_fault
+from rulekit.pipeline.languages import in_language
 from rulekit.pipeline.order import fields_of, plan, unmet
 from rulekit.plugin.parts import SYNTAX, WORDS, Context, Parser, Stage
 from rulekit.records import Result, Review
@@ -30,6 +31,9 @@ class Runner:
         if goals is None:
             goals = [*RECORD, *(field.name for field in fields_of(self._offered))]
         self.goals = tuple(goals)
+        if context.settings.detect_lang and not goals:
+            raise RulekitError("a parser reads one language. Give its code with --lang.")
+        self._others: dict[str, Runner | None] = {}
         self.parser_name = self._choose_parser()
         self._parser = context.make_parser(self.parser_name)
         self._parser_loaded = self._tags_checked = False
@@ -124,9 +128,16 @@ class Runner:
             Result(r.id or "", r.text, r.fields, error=r.error, columns=list(r.columns))
             for r in reviews
         ]
-        for result in results:
+        handed: dict[Runner, list[int]] = {}
+        for row, result in enumerate(results):
             if len(result.text) > LONGEST_REVIEW:
                 result.error = f"the text has over {LONGEST_REVIEW:,} characters; split it"
+            elif self._routes and not result.error:
+                from rulekit.text.language import language_of
+
+                result.language = language_of(result.text, self.context.lexicons)
+                if other := result.language and self._runner_for(result.language):
+                    handed.setdefault(other, []).append(row)
             elif self._corrections and self._corrections.cover(result):
                 continue
             elif self._checks_language and not result.error:
@@ -145,7 +156,24 @@ class Runner:
                 self._run(rows, self.parser, self.stages)
             else:
                 self._run(rows, None, self._stages_for(layers))
+        for other, places in handed.items():
+            for row, result in zip(
+                places, other.process([reviews[r] for r in places]), strict=True
+            ):
+                results[row] = result
         return results
+
+    @cached_property
+    def _routes(self) -> bool:
+        settings = self.context.settings
+        return settings.detect_lang and settings.lang == "en" and OPINIONS in self.goals
+
+    def _runner_for(self, lang: str) -> Runner | None:
+        with self.context.lock("languages"):
+            if lang not in self._others:
+                context = in_language(self.context, lang)
+                self._others[lang] = Runner(context) if context else None
+            return self._others[lang]
 
     @cached_property
     def _checks_language(self) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rulekit.encoding import ENCODER_FILE, vector_layer
 from rulekit.errors import RulekitError, unknown
@@ -96,13 +97,27 @@ class Context:
         self._encoders: dict[str | None, Encoder] = {}
         self._locks: dict[str, RLock] = {}
         self.own_models = [Model.open(folder) for folder in settings.model]
+        if settings.detect_lang:
+            self.own_models = [model for model in self.own_models if model.lang == settings.lang]
         for model in self.own_models:
             if model.lang != settings.lang:
                 raise RulekitError(
                     f"the model in {model.folder} is for language '{model.lang}', and the run is "
                     f"in '{settings.lang}'. Add --lang {model.lang}."
                 )
-        self.models = [*self.own_models, *map(Model.open, plugins.models(settings.lang))]
+        # A bundled model cannot read the words of another splitter than its own.
+        splitters = {model.splitter for model in self.own_models if model.splitter}
+        self.models = self.own_models + [
+            model
+            for model in map(Model.open, plugins.models(settings.lang))
+            if not model.splitter or splitters <= {model.splitter}
+        ]
+
+    def changed(self, **settings: Any) -> Context:
+        """A run with some other settings, which shares the encoders that are loaded."""
+        other = Context(replace(self.settings, **settings), self.plugins)
+        other._encoders, other._locks = self._encoders, self._locks
+        return other
 
     def lock(self, name: str) -> RLock:
         """The lock under which threads take turns at one part of the run."""

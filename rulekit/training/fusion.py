@@ -25,6 +25,7 @@ from rulekit.opinions.layers import OPINIONS, VERDICTS
 from rulekit.opinions.polarity import PolarityStage
 from rulekit.opinions.selection import bar_to, finding_of
 from rulekit.opinions.weights import FILE, Table, Weights, chance
+from rulekit.pipeline.languages import with_bundled_splitter
 from rulekit.pipeline.loading import make_context
 from rulekit.plugin.parts import SYNTAX, WORDS, Context
 from rulekit.records import Opinion, Review
@@ -236,7 +237,7 @@ def fit_fusion(
 
 def train_fusion(data: Paths, output: Path | str, **settings: Any) -> None:
     """Refit the fusion of the pipeline that ``load(**settings)`` gives, for ``--model``."""
-    context = make_context(**settings)
+    context = with_bundled_splitter(make_context(**settings))
     reviews = read_gold(as_paths(data))
     with training_into(Path(output)) as work:
         model = Model(work.staging, "fusion", context.settings.lang, splitter=context.splitter)
