@@ -76,7 +76,8 @@ def vietnamese(data: Path, work: Path, encoder: str | None, epochs: int) -> None
     def rows() -> Iterator[list[str]]:
         choices = list(product(("syllables", "words"), CLASSIFIERS))
         for units, method in choices[:1] if encoder else choices:
-            options: dict[str, Any] = {"units": units, "encoder": encoder, "epochs": epochs}
+            options: dict[str, Any] = {"units": units, "epochs": epochs}
+            options["encoder"] = encoder or "none"
             train_comparatives(corpus / "train", model, lang="vi", classifier=method, **options)
             scores = rulekit.evaluate(corpus / "dev", lang="vi", model=model, workers=1)
             yield [

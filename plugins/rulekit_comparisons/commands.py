@@ -17,7 +17,11 @@ from rulekit.api.commands import PARSING, RULES, given, shared, train_extra, tra
     type=click.Choice(["words", "syllables"]),
     help="What Vietnamese is cut into. [default: syllables]",
 )
-@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder to fine-tune, or none.")
+@click.option(
+    "--encoder",
+    metavar="NAME",
+    help="A Hugging Face encoder to fine-tune, or none. [default: one outside English]",
+)
 @click.option("--epochs", type=click.IntRange(1), help="Of the --encoder. [default: 14]")
 @click.option("--folds", type=click.IntRange(2), metavar="N", help="Also cross-validate.")
 @shared(*PARSING, *RULES)

@@ -55,7 +55,8 @@ def train_comparatives(
 
     They are those of ``folds`` of cross-validation, or of a folder's development files.
     It reads the vectors of the bundled encoder, of none if ``encoder`` is ``"none"``, or of the
-    named one, which it fine-tunes for ``epochs``. The other keywords are those of ``rulekit.load``.
+    named one, which it fine-tunes for ``epochs``. Outside English it tunes a multilingual one by
+    default, unless there are ``folds``. The other keywords are those of ``rulekit.load``.
     """
     tuned = encoder if encoder != "none" else None
     if tuned and folds:
@@ -63,8 +64,16 @@ def train_comparatives(
             "--folds would score sentences that the --encoder was tuned on. Leave it out, and put "
             "a file with 'dev' in its name into the folder of DATA."
         )
-    splitter = "underthesea" if units == "words" and settings.get("lang") == "vi" else "words"
+    splitter = "underthesea" if units == "words" and settings.get("lang") == "vi" else None
     context = training_context(splitter, **settings)
+    if not encoder and context.settings.lang != "en":
+        if folds:
+            say("With --folds, no encoder is tuned. Train without it for the best model.")
+        else:
+            from rulekit.api.networks import MULTILINGUAL
+
+            say(f"Tuning {MULTILINGUAL}. With '--encoder none' it is quicker and less accurate.")
+            encoder = tuned = MULTILINGUAL
     texts, held = map(read_comparisons, split_files(as_paths(data), [], comparison_files))
     if sum(bool(text.comparisons) for text in texts) < 5:
         raise RulekitError("the training data has fewer than 5 comparative sentences.")
