@@ -1,9 +1,14 @@
-"""Other languages: python benchmarks/languages.py hindi|hindi-paper|code-mixed DATA WORK
+"""Other languages: python benchmarks/languages.py COMMAND DATA [WORK]
 
-DATA holds the folders en, hi, ta and ml. A model that is in WORK already is not trained again.
+DATA holds the folders en, translated, hi, ta and ml. A model that is in WORK already is not
+trained again.
 """
 
+import gzip
+import json
 import logging
+import runpy
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -27,7 +32,44 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
 
 
-def _hindi_scores(test: Path, model: Path) -> list[str]:
+@main.command()
+@data_argument
+def translated(data: Path) -> None:
+    """The bundled model on the translated test, by the feedback corpus's own scorer."""
+    score = runpy.run_path(str(data / "en/feedback/score.py"))["score"]
+    with gzip.open(data / "translated/test.jsonl.gz") as lines:
+        labelled = list(map(json.loads, lines))
+    measures = ["F1", "F1 with aspect", "F1 with topic", "F1 with kind"]
+    rows: dict[str, list[float]] = {}
+    for lang in sorted({review["lang"] for review in labelled}):
+        own = [review for review in labelled if review["lang"] == lang]
+        results = rulekit.load(lang=lang).pipe(review["text"] for review in own)
+        scores = score(own, [result.to_dict() for result in results])
+        rows[lang] = [scores[measure] for measure in measures]
+    rows["Mean"] = np.mean(list(rows.values()), 0).round(1).tolist()
+    table(["Language", *measures], ([name, *row] for name, row in rows.items()))
+    results = rulekit.load(lang="auto").pipe(review["text"] for review in labelled)
+    told = sum(
+        result.extra.get("read_in") == review["lang"]
+        for review, result in zip(labelled, results, strict=True)
+    )
+    click.echo(f"\n--lang auto reads {told} of {len(labelled)} in the right language.")
+
+
+@main.command()
+@data_argument
+def speed(data: Path) -> None:
+    """Reviews a second of one core, on the translated training reviews."""
+    with gzip.open(data / "translated/train.jsonl.gz") as lines:
+        texts = [json.loads(line)["text"] for line in lines]
+    pipeline = rulekit.load(lang="auto")
+    list(pipeline.pipe(texts[::40]))
+    began = time.process_time()
+    list(pipeline.pipe(texts))
+    click.echo(f"{len(texts) / (time.process_time() - began):.0f} reviews a second")
+
+
+def _hindi_scores(test: Path, model: Path | None) -> list[str]:
     scores = rulekit.evaluate(test, lang="hi", model=model, workers=1).to_dict()
     return [
         f"{100 * x:.1f}"
@@ -50,10 +92,16 @@ def _labels(data: Path, splits: dict[str, Path], from_english: bool) -> list[obj
 @english_option
 @click.option("--translated", is_flag=True, help="Add M-ABSA's machine-translated English labels.")
 @click.option("--encoder", help="Fine-tune this encoder instead, for four epochs.")
+@click.option("--untrained", is_flag=True, help="Score the bundled model as it is.")
 def hindi(
-    data: Path, work: Path, from_english: bool, translated: bool, encoder: str | None
+    data: Path,
+    work: Path,
+    from_english: bool,
+    translated: bool,
+    encoder: str | None,
+    untrained: bool,
 ) -> None:
-    """The default of 'train aspects': a multilingual encoder under the BiLSTM."""
+    """The default of 'train aspects', which goes on from the bundled multilingual model."""
     splits = split_reviews(data, work)
     labels = [
         *_labels(data, splits, from_english),
@@ -62,7 +110,7 @@ def hindi(
     labels += ["--encoder", encoder] * bool(encoder)
     labels += [data / f"hi/m_absa/{name}/train.txt" for name in ("laptop", "phone") if translated]
     name = Path(encoder or "best").name + "-en" * from_english + "-mt" * translated
-    model = trained(work / name, "aspects", *labels)
+    model = None if untrained else trained(work / name, "aspects", *labels)
     table(["Aspect F1", "Polarity accuracy"], [_hindi_scores(splits["test"], model)])
 
 
