@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 import csv
 import json
 import subprocess
@@ -146,7 +147,7 @@ def test_a_users_rule_runs_beside_the_model(write, tree):
 
 
 def test_what_cannot_be_read_is_refused(write, tmp_path):
-    with pytest.raises(rulekit.RulekitError, match="'ta'.*No bundled model knows it"):
+    with pytest.raises(rulekit.RulekitError, match=r"'ta'.*No bundled model knows it"):
         rulekit.load(lang="ta")
     with pytest.raises(rulekit.RulekitError, match="needs the models"):
         rulekit.load(lang="auto", preset="rules")
