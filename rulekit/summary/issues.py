@@ -9,6 +9,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
+from rulekit.graph import KINDS
 from rulekit.linear import Floats
 from rulekit.summary.collection import NEITHER, Collection, Numbers, chunks, partition
 from rulekit.summary.meanings import Meanings, unit
@@ -59,6 +60,9 @@ class Issues:
         self._weights = _aspect_weights(findings, wholes)
         fewest = 1 if self._first.sum() < _FEW_REVIEWS else 2
         open_ = ~verdicts & (findings.other == 0)
+        # An aspect alone names no fault, but a model that finds only aspects gives nothing else.
+        if (mentions := findings.kind == KINDS.index("mention")).sum() < len(mentions) / 2:
+            open_ &= ~mentions
         for side in range(NEITHER):
             topics = np.where(open_ & (findings.side == side), findings.topic, -1)
             clusters = [

@@ -107,7 +107,7 @@ class Namer:
         else:
             cost = (0.1 * (not good) + 0.1 * (negated != bad)) * (side == PRAISE)
         cost += 0.012 * abs(len(words) - 3) + 0.08 * (len(words) == 1)
-        cost += 0.1 * ("0" in lemmas) + 0.3 * phrase.endswith(_NEGATED)
+        cost += 0.25 * ("0" in lemmas) + 0.3 * phrase.endswith(_NEGATED)
         cost += 0.03 * sum(fold(word) in self._intensifiers for word in words)
         cost += 0.06 * sum(not self._meanings.knows(lemma) for lemma in lemmas)
         return cost + 0.2 * bool(_BREAK.search(phrase))

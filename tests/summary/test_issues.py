@@ -55,6 +55,7 @@ def test_rivals_verdicts_and_the_products_name_are_no_issues(record, saved):
     said = [
         ("My old Acme had {tinny} [sound].", "negative judgement audiovisual other"),
         ("{Returned} it.", "negative event overall"),
+        ("I ordered [food].", "negative mention taste"),
         ("So {annoying}.", "negative judgement usability"),
         ("The [Echo Dot] is {terrible}.", "negative judgement performance"),
         ("The [lid] {cracked}.", "negative event reliability"),
