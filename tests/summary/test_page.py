@@ -42,7 +42,12 @@ class Firefox:
         from marionette_driver.marionette import Marionette
 
         self.driver = Marionette(
-            bin=program, app="fxdesktop", headless=True, port=0, workspace=str(folder)
+            bin=program,
+            app="fxdesktop",
+            headless=True,
+            port=0,
+            workspace=str(folder),
+            gecko_log=str(folder / "gecko.log"),
         )
         self.driver.start_session()
         self.driver.timeout.implicit = 30
