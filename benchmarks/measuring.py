@@ -53,11 +53,13 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def timed(*arguments: object) -> Cost:
+def timed(*arguments: object, python: str = sys.executable) -> Cost:
     """Run a rulekit command, start-up included."""
     began, peak = time.perf_counter(), 0
     process = psutil.Popen(
-        [*RULEKIT, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [python, *RULEKIT[1:], *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     status = None
     while status is None:

@@ -1,6 +1,7 @@
 """Speed beside peers: python benchmarks/speed.py extract|matcher|search DATA WORK"""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -24,8 +25,6 @@ from measuring import (
 
 import rulekit
 
-_NO_COMPARISONS = ("--disable-plugin", "comparisons")
-
 
 def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
     def once() -> float:
@@ -46,19 +45,23 @@ def main() -> None:
 @work_argument
 @click.option("--reviews", default=2000, help="How many rulekit and spaCy read in each repeat.")
 @click.option("--repeats", default=3)
-@click.option("--model", multiple=True, help="Also time extract with these models.")
-def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str, ...]) -> None:
+@click.option("--earlier", metavar="PYTHON", help="Also time the rulekit of this interpreter.")
+@click.option("--slow-peers", is_flag=True, help="Also time Stanza and BERT, which takes long.")
+def extract(
+    data: Path, work: Path, reviews: int, repeats: int, earlier: str | None, slow_peers: bool
+) -> None:
     """The whole of extract, start-up included, against peers that are loaded already.
 
     Each peer has one process on each core. The slow ones read the first part of the reviews.
     """
-    if not (work / "stanza/parser.pt").exists():
+    if slow_peers and not (work / "stanza/parser.pt").exists():
         stanza_peer.build(data, work / "stanza")
     texts = raw_reviews(data, reviews)
     file = write_reviews(work / "in.jsonl", texts)
 
-    def command(*options: object) -> tuple[int, float, float]:
-        costs = [timed("extract", file, "-o", work / "out.jsonl", *options) for _ in range(repeats)]
+    def command(*options: object, python: str = sys.executable) -> tuple[int, float, float]:
+        arguments = "extract", file, "-o", work / "out.jsonl", *options
+        costs = [timed(*arguments, python=python) for _ in range(repeats)]
         words, seconds = count_words(texts), median(cost.seconds for cost in costs)
         return words, words / seconds, max(cost.megabytes for cost in costs)
 
@@ -87,18 +90,20 @@ def extract(data: Path, work: Path, reviews: int, repeats: int, model: tuple[str
     others = {
         "`rulekit extract`": None,
         "spaCy `en_core_web_sm`, parse alone": partial(peer, peers.spacy_parse, 1),
-        "Stanza, parse alone": partial(peer, peers.stanza_bulk, 20),
-        "BERT-base, one bare pass": partial(peer, peers.bert_pass, 60),
-        "`rulekit extract` without comparisons": partial(command, *_NO_COMPARISONS),
+        "`rulekit extract --lang es`, on the same text": partial(command, "--lang", "es"),
     }
-    if model:
-        others["`rulekit extract --model`"] = partial(command, *(f"--model={m}" for m in model))
+    if earlier:
+        others["`rulekit extract` of the earlier version"] = partial(command, python=earlier)
+    if slow_peers:
+        others["Stanza, parse alone"] = partial(peer, peers.stanza_bulk, 20)
+        others["BERT-base, one bare pass"] = partial(peer, peers.bert_pass, 60)
     table(header, rows(command(), others))
-    others = {
-        "`--parser stanza --preset rules`": None,
-        "A plain loop over `stanza.Pipeline`": partial(peer, peers.stanza_loop, 30, 1),
-    }
-    table(header, rows(peer(peers.rules_on_stanza, 30), others))
+    if slow_peers:
+        others = {
+            "`--parser stanza --preset rules`": None,
+            "A plain loop over `stanza.Pipeline`": partial(peer, peers.stanza_loop, 30, 1),
+        }
+        table(header, rows(peer(peers.rules_on_stanza, 30), others))
     _waits(texts, work)
 
 
