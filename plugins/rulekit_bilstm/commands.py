@@ -58,8 +58,8 @@ def triplets(**options: Any) -> None:
 def aspects(**options: Any) -> None:
     """Train the scorers of aspects and their polarity alone.
 
-    In English, opinion words then come from the rules. In another language it fine-tunes a
-    multilingual encoder, needs no parser, and DATA may be in English.
+    In English, opinion words then come from the rules. In another language it goes on from
+    the multilingual model, needs no parser, and DATA may be in English.
 
     \b
     rulekit train aspects Laptop_Train_v2.xml -o model

@@ -16,7 +16,7 @@ from rulekit.pipeline.plugins import Plugins
 ROOT = Path(__file__).parent.parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These serve until stopped, need a corpus, or install. Their own tests and .ci/run run them.
-ELSEWHERE = re.compile(r"^(pip|dask|python recipes)|workbench|--cluster|\.conllu")
+ELSEWHERE = re.compile(r"^(pip|git|dask|python recipes)|workbench|--cluster|\.conllu")
 
 
 def blocks(page, kind):
