@@ -23,7 +23,15 @@ from rulekit.training.fusion import fit_fusion
 _TRUST = {"read by scope.unasserted": -5.0}
 _TURNS = ("quantities.tsv", "scope.aspect", "scope.exception", "scope.excess", "scope.wish")
 PRIOR = Weights(
-    trust={"pair": _TRUST | {"read by scope.exception": 3.5}, "opinion": _TRUST},
+    trust={
+        "pair": _TRUST
+        | {
+            "read by scope.exception": 4.5,
+            "read by quantities.tsv": 1.5,
+            "rule request/order": 1.0,
+        },
+        "opinion": _TRUST,
+    },
     polarity={f"read by {cue}": 4.0 for cue in _TURNS}
     | {"plain adverb": 2.5, "whole phrase": 3.0, "scorer's doubt": 2.0},
 )

@@ -169,8 +169,11 @@ class Miner:
         chances = self.verdicts.chances(*sentence.verdict_features(relation, reading))
         kind, direction = max(chances, key=chances.__getitem__).split()
         matched = (r for r in sentence.matched.relations if r.word.overlaps(relation.word))
-        if not reading.negated and any(r.type == "equative" for r in matched):
-            kind, direction = "equative", "equal"
+        if any(r.type == "equative" for r in matched):
+            if not reading.negated:
+                kind, direction = "equative", "equal"
+            elif direction == "equal":  # "not as cheap as" is no tie
+                kind, direction = "non-equative", "different"
         judged = replace(relation, type=cast("ComparisonType", kind))
         ranks = direction in ("better", "worse") or (reading.firm and direction == "different")
         if reading.level or reading.scaled or (reading.sign and ranks):

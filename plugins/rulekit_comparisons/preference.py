@@ -46,6 +46,9 @@ def read(view: View, relation: Relation) -> Reading:
     graded = [w for w in content if graph.upos[w] in ("ADJ", "ADV") and _is_graded(view, w)]
     head = graded[-1] if graded else word.head if word.head in content else (content or inside)[-1]
     negators = {span.head for span in Negation(view).negators(Span(head, head + 1, head))}
+    if head in terms["amount_words"] and graph.relation(head) in ("obj", "obl"):
+        verb = graph.head[head]  # as in "does not weigh as much"
+        negators |= {span.head for span in Negation(view).negators(Span(verb, verb + 1, verb))}
     negators |= {w for w in inside if w in terms["negators"]}
     negators = {w for w in negators if w not in terms["lessening_words"]}
     negated = len(negators) % 2 == 1

@@ -1,5 +1,6 @@
 """Words as an encoder reads them: word pieces and letter case, in windows of bounded length."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,8 @@ WINDOW = 128
 
 SHAPES = 4
 _MOST_PIECES_A_WORD = 6
+_DRAWN_OUT = re.compile(r"([A-Za-z])\1{2,}")
+"""An encoder knows "good", and makes nothing of the pieces of "goooood"."""
 _QUOTES = str.maketrans("\u2018\u2019\u00b4\u201c\u201d", "'''\"\"")
 
 
@@ -38,7 +41,7 @@ class Pieces:
 
     def _cut(self, word: str) -> tuple[list[int], list[int]]:
         # Byte-level vocabularies mark the start of a word by the space before it.
-        text = " " + word[:100].translate(_QUOTES)
+        text = " " + _DRAWN_OUT.sub(r"\1\1", word[:100]).translate(_QUOTES)
         ids = self.tokenizer.encode(text, add_special_tokens=False).ids or self._unknown
         if len(ids) > _MOST_PIECES_A_WORD:
             ids = ids[: _MOST_PIECES_A_WORD - 1] + ids[-1:]

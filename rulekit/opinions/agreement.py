@@ -41,7 +41,23 @@ class Sides:
         of_object = _names(aspect, relation.object) or (
             not _names(aspect, relation.subject) and _is_reversed(self._view, relation)
         )
+        if not self._is_firm(claim, relation, of_object):
+            return 0
         return 1 if (relation.direction == "better") != of_object else -1
+
+    def _is_firm(self, claim: Claim, relation: Relation, of_object: bool) -> bool:
+        """Whether a comparison may overrule a scorer of findings, which reads the context.
+
+        It may if a rule found it or the claim is of the thing compared with, unless it rests on
+        "bigger" being good in general.
+        """
+        judged, head = claim.judged(), relation.word.head
+        if relation.binding or not (judged and judged.kind):
+            return True
+        ruled = any(item.source == "rule" for item in relation.evidence)
+        specific = sum(item.source == "lexicon" for item in relation.evidence) > 1
+        guessed = head in self._view.terms["magnitudes"] and not specific
+        return (ruled or of_object) and not guessed and self._view.graph.degree(head) != "Sup"
 
 
 def rival_words(view: View) -> set[int]:

@@ -32,7 +32,7 @@ def described(view: View, verdict: Verdict, rulings: list[Ruling]) -> Verdict:
     says = Description(
         _kind(verdict, next((source for source in sources if source.kind), None)),
         next((source.topic for source in sources if source.topic), None),
-        _is_of_rival(claim, rulings),
+        _is_of_rival(verdict, rulings),
         tuple(extra.items()),
     )
     evidence = (*verdict.evidence, *(ruling.evidence for ruling in rulings))
@@ -66,12 +66,15 @@ def _kind(verdict: Verdict, source: Description | Link | Entry | None) -> Kind:
     return (source and source.kind) or "judgement"
 
 
-def _is_of_rival(claim: Claim, rulings: list[Ruling]) -> bool:
+def _is_of_rival(verdict: Verdict, rulings: list[Ruling]) -> bool:
     """A link that does not say so has no view, and leaves it to the surest scorer."""
+    claim = verdict.claim
     ruling = next((ruling for ruling in rulings if ruling.says.other is not None), None)
     users = any(link.other for link in claim.rules if link.binding)
     if ruling and (ruling.authority or not users):
         return bool(ruling.says.other)
+    if verdict.basis == "comparison":  # the scorer's rival goes with the polarity that was turned
+        return users
     scored = (link for links in claim.scorers.values() for link in links)
     surest = max(scored, key=lambda link: link.confidence, default=None)
     return users or (surest.other if surest else any(link.other for link in claim.rules))

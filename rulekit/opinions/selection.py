@@ -87,6 +87,11 @@ class SelectionStage(Stage):
             if source not in fitted
             for link in links
         ]
+        ids = (item.name for link in claim.rules for item in link.evidence if item.source == "rule")
+        if not self.weights.rules.issuperset(
+            ids
+        ):  # such as a plugin's, which has earned nothing yet
+            chances.append(_UNFITTED)
         if any(source in fitted for source in proposing):
             features = trust_features(graph, verdict, rivals)
             chances.append(chance(self.weights.trust[claim.shape], features))

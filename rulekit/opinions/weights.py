@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rulekit.plugin.parts import Context
 
@@ -24,6 +25,12 @@ class Weights:
     trust: dict[str, Table] = field(default_factory=dict)
     thresholds: Table = field(default_factory=dict)
     polarity: Table = field(default_factory=dict)
+
+    @cached_property
+    def rules(self) -> frozenset[str]:
+        """The ids of the rules that were fitted."""
+        names = (name.partition(" ") for table in self.trust.values() for name in table)
+        return frozenset(rule for kind, _, rule in names if kind == "rule")
 
     @classmethod
     def of(cls, context: Context) -> Weights:

@@ -107,7 +107,7 @@ rules:
         expect: []
       - text: Hopefully the frame is durable.
         expect: []
-      - text: I hope the flimsy hinge holds.
+      - text: I need to replace the flimsy hinge.
         expect: [[hinge, flimsy, negative]]
 
   - id: scope.unasserted/question

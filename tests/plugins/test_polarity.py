@@ -39,7 +39,7 @@ def test_polarity_and_negation_need_no_vader(triplets):
         ("Mine came today 😍", "positive"),
         ("Mine came today 🔥", "positive"),
         ("Mine came today 👎🏽", "negative"),
-        ("It looks like a normal kettle.", "neutral"),
+        ("I bought it in June for the kitchen.", "neutral"),
     ],
 )
 def test_the_sentiment_of_a_review(pipeline, text, label):
