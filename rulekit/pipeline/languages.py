@@ -4,20 +4,26 @@ from rulekit.plugin.options import path_settings
 from rulekit.plugin.parts import Context
 
 
+def splitter_of(context: Context) -> str | None:
+    """The parser that the run's models name, if none of them reads a parse."""
+    splitters = [model.splitter for model in context.models]
+    return splitters[0] if splitters and all(splitters) else None
+
+
 def with_bundled_splitter(context: Context) -> Context:
     """The run with the parser that its bundled model names, unless the user wants a parse.
 
-    Rules say so, as do a model that reads one and a folder for a parser's downloads.
+    Rules say so, as does a folder for a parser's downloads. So does a lexicon, since its entries
+    outrank the model and only a parse shows what negates them.
     """
     folders = (
         context.options[plugin][key]
         for plugin, key, setting in path_settings(context.plugins).values()
         if setting.downloads
     )
-    splitters = [model.splitter for model in context.models]
-    if context.parser_name or context.wants_rules or not (splitters and all(splitters)):
+    if context.parser_name or context.wants_rules or context.settings.lexicon or any(folders):
         return context
-    return context if any(folders) else context.changed(parser=splitters[0])
+    return context.changed(parser=splitter) if (splitter := splitter_of(context)) else context
 
 
 def in_language(context: Context, lang: str) -> Context | None:

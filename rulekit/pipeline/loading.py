@@ -5,7 +5,7 @@ from typing import Any
 
 from rulekit.errors import RulekitError
 from rulekit.messages import warn
-from rulekit.pipeline.languages import with_bundled_splitter
+from rulekit.pipeline.languages import splitter_of
 from rulekit.pipeline.plugins import Plugins
 from rulekit.pipeline.runner import Runner
 from rulekit.plugin.options import settings_of
@@ -37,7 +37,7 @@ def training_context(splitter: str | None = None, **settings: Any) -> Context:
         raise RulekitError("a model is trained for one language. Give its code with --lang.")
     if context.settings.parser or context.wants_rules or context.model("parser"):
         return context
-    return context.changed(parser=splitter or with_bundled_splitter(context).parser_name or "words")
+    return context.changed(parser=splitter or splitter_of(context) or "words")
 
 
 def check_useful(pipeline: Runner) -> None:

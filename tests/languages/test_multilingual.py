@@ -123,8 +123,10 @@ def test_offsets_count_the_untouched_text(auto):
 def test_stanza_parses_when_the_user_wants_rules(write, tmp_path):
     assert rulekit.load(lang="pt-BR").parser_name == "multilingual"
     rules = write("rules.yaml", RULE)
-    for wish in ({"rules": rules}, {"preset": "rules"}, {"stanza_dir": tmp_path}):
-        assert rulekit.load(lang="hi", **wish).parser_name == "stanza"
+    lexicon = write("opinions.tsv", "term\tpolarity\nbonita\tpositive\n")
+    wishes = {"rules": rules, "lexicon": lexicon, "preset": "rules", "stanza_dir": tmp_path}
+    for name, value in wishes.items():
+        assert rulekit.load(lang="hi", **{name: value}).parser_name == "stanza"
 
 
 RULE = """
