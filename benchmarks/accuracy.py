@@ -123,26 +123,20 @@ def stars(data: Path) -> None:
     sys.path.append(str(ROOT / "recipes"))
     from more_feedback import more_feedback
 
+    pipeline = rulekit.load()
     seen = {fingerprint(r.text) for r in (*read_gold([data / "feedback"]), *more_feedback(data))}
-    sides: dict[str, list[str]] = {"negative": [], "positive": []}
+    rows = []
     for name in ("apps_and_services", *RAW):
         lines = read_text(data / f"unlabelled/{name}.jsonl.gz").split("\n")
-        rows = [
-            row for row in map(json.loads, filter(None, lines)) if len(row["text"].split()) <= 120
-        ]
-        random.Random(1).shuffle(rows)
+        reviews = [r for r in map(json.loads, filter(None, lines)) if len(r["text"].split()) <= 120]
+        random.Random(1).shuffle(reviews)
+        shares = []
         for label, ratings in (("negative", (1, 2)), ("positive", (4, 5))):
-            texts = (row["text"] for row in rows if row.get("rating") in ratings)
-            sides[label] += islice((text for text in texts if fingerprint(text) not in seen), 100)
-    shares = (
-        [f"Labelled {label}, of {len(texts)}"]
-        + [
-            f"{100 * fmean(r.sentiment.label == label for r in run):.1f}"
-            for run in _by_preset(texts)
-        ]
-        for label, texts in sides.items()
-    )
-    table(["Reviews with those stars", *PRESETS], shares)
+            texts = (review["text"] for review in reviews if review.get("rating") in ratings)
+            fresh = islice((text for text in texts if fingerprint(text) not in seen), 100)
+            shares.append(fmean(r.sentiment.label == label for r in pipeline.pipe(fresh)))
+        rows.append([name, *(f"{100 * share:.0f}" for share in shares)])
+    table(["Reviews", "One or two stars: negative", "Four or five: positive"], rows)
 
 
 @main.command()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from corpora import Corpora, Part
@@ -18,7 +18,7 @@ from rulekit.gold import Labelled
 from rulekit.models import Model
 from rulekit.pipeline.loading import make_context
 from rulekit.training.encoders import TunedEncoder
-from rulekit.training.loop import Schedule, fit
+from rulekit.training.loop import Schedule, Task, fit
 from rulekit_bilstm.decoding import FINDINGS
 from rulekit_bilstm.examples import Example, examples
 from rulekit_bilstm.features import FOLDER, Features
@@ -135,7 +135,7 @@ class JointTraining:
         """Train on, or resume, and write the models ``parser`` and ``triplets`` into a folder."""
         parts = self._corpora.parts(*phase.times)
         self._scoring.corpora = self._taught(parts)
-        tasks = [self._parsing.task, self._scoring]
+        tasks: list[Task[Any]] = [self._parsing.task, self._scoring]
         fit(self._encoder, tasks, phase.schedule, folder / "checkpoint.safetensors")
         parser, scorers = folder / "parser", folder / "triplets"
         parser.mkdir(exist_ok=True)

@@ -57,7 +57,9 @@ def teach_short_reviews(corpora: Corpora, parts: list[Part], folder: Path) -> No
         return [
             replace(example, convention=convention)
             for review in random.Random(1).sample(reviews, min(most, len(reviews)))
-            for example in examples(review, *parser.parse([review.text]), features, encoder.pieces)
+            for example in examples(
+                review, parser.parse([review.text])[0], features, encoder.pieces
+            )
         ]
 
     reviews = [r for p in parts if p.convention == FINDINGS for r in p.reviews]
