@@ -30,6 +30,8 @@ from rulekit_bilstm.saving import freeze_features, save_scorers, start_from
 from rulekit_bilstm.senses import Senses
 from rulekit_bilstm.task import ScorerTask
 
+_ENOUGH_TO_TUNE = 2000
+"""With so many labelled texts, a tuned encoder does better than the bundled multilingual one."""
 _STATIC = ("embeddings", "dictionary", "wordnet", "train_lang", "tags", "architecture", "translate")
 
 
@@ -86,6 +88,9 @@ def _on_encoder(
 ) -> tuple[dict[str, float], Model]:
     base = None if encoder else context.model(*KINDS)
     base = base if base and base.encoder else None
+    bundled_multilingual = base not in context.own_models and context.settings.lang != "en"
+    if bundled_multilingual and len(reviews[0]) >= _ENOUGH_TO_TUNE:
+        base = None
     if not base and not any(review.has_opinions for review in reviews[0]):
         kind = "aspects"
     parsing = Pipeline(context, goals=())
