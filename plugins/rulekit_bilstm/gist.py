@@ -69,8 +69,9 @@ class Gist:
         if not pairs:
             return np.zeros((0, len(topics)), np.float32)
         read, layers = self._read(words, pairs), self.layers
-        hidden = read.reshape(len(pairs), -1) @ layers["hidden.weight"].T + layers["hidden.bias"]
-        added = np.maximum(hidden, 0) @ layers["topics.weight"].T + layers["topics.bias"]
+        # One pair at a time is too small to wake the threads of BLAS, which would slow the encoder.
+        hidden = read.reshape(len(pairs), 1, -1) @ layers["hidden.weight"].T + layers["hidden.bias"]
+        added = (np.maximum(hidden, 0) @ layers["topics.weight"].T)[:, 0] + layers["topics.bias"]
         added -= added.max(1, keepdims=True)
         if self.own:
             near = _meaning(read) @ layers["own.centres"].T - layers["own.least"]
