@@ -1,7 +1,6 @@
 """Choosing the rules of a run, and checking them against each other and the run."""
 
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
 
 from rulekit.errors import RulekitError, unknown
 from rulekit.lexicon.names import SCOPE_CUES, STANDARD
@@ -30,12 +29,20 @@ def select_rules(context: Context) -> list[Rule]:
 def replacements(bundled: Sequence[Rule], own: Sequence[Rule]) -> list[str]:
     """A line for each file with rules that take the place of bundled ones."""
     taken = {name for rule in bundled for name in (rule.id, rule.family)}
-    packs = {Path(file).resolve() for file in {rule.place.file for rule in bundled if own}}
     files: dict[str, list[str]] = {}
-    for rule in own:
-        if rule.id in taken and Path(rule.place.file).resolve() not in packs:
+    for rule in not_installed(bundled, own):
+        if rule.id in taken:
             files.setdefault(rule.place.file, []).append(f"'{rule.id}'")
     return [f"{file} replaces the bundled rule(s) {', '.join(ids)}" for file, ids in files.items()]
+
+
+def not_installed(bundled: Iterable[Rule], own: Iterable[Rule]) -> list[Rule]:
+    """The user's rules, but for the files of an installed pack.
+
+    A file is known by its text, since a pack's author tests it in one place and installs a copy.
+    """
+    installed = {rule.source for rule in bundled}
+    return [rule for rule in own if rule.source not in installed]
 
 
 def read_packs(context: Context) -> list[Rule]:

@@ -72,12 +72,13 @@ def parse_rules(source: str, name: str, own: bool = True) -> list[Rule]:
         raise RuleError(Place(name, 1, 1), f"not valid YAML: {error}") from None
     if root is None:
         raise RuleError(Place(name, 1, 1), "the file is empty; a rule file starts with 'rules:'")
-    return _File(name, source.split("\n"), own).rules(root)
+    return _File(name, source, own).rules(root)
 
 
 class _File:
-    def __init__(self, name: str, lines: list[str], own: bool) -> None:
-        self._name, self._lines, self._own = name, lines, own
+    def __init__(self, name: str, source: str, own: bool) -> None:
+        self._name, self._source, self._own = name, source, own
+        self._lines = source.split("\n")
         self._shared: dict[str, SubPattern] = {}
 
     def rules(self, root: yaml.Node) -> list[Rule]:
@@ -140,6 +141,7 @@ class _File:
             compare,
             not_comparing,
             mark,
+            self._source,
         )
 
     def _mark(self, node: yaml.Node, names: list[str]) -> Marking:

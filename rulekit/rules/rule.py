@@ -1,7 +1,7 @@
 """A rule: a pattern, what to do where it matches, and its tests."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rulekit.graph import ComparisonType, Description, Direction, MarkName, Polarity
@@ -91,6 +91,8 @@ class Rule:
     """The name of a word that it vetoes as a comparing word."""
     mark: Marking | None = None
     """Makes it a scope rule, which does nothing else."""
+    source: str = field(default="", repr=False, compare=False)
+    """The text of its file."""
 
     @property
     def family(self) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from rulekit.batch.pipeline import Pipeline
@@ -18,7 +17,7 @@ from rulekit.opinions.selection import findings, standing
 from rulekit.parses.cache import Parses
 from rulekit.pipeline.loading import make_context
 from rulekit.plugin.parts import Context
-from rulekit.plugin.rule_selection import joined, read_packs, replacements
+from rulekit.plugin.rule_selection import joined, not_installed, read_packs, replacements
 from rulekit.records import Review
 from rulekit.rules.doubts import doubts
 from rulekit.rules.files import WORD, read_rules
@@ -268,9 +267,7 @@ class Tester:
     @cached_property
     def _usual(self) -> Pipeline:
         """As ``extract`` runs. There an installed pack's rules do not count as the user's."""
-        installed = {Path(rule.place.file).resolve() for rule in self._packs}
-        own = [rule for rule in self._own if Path(rule.place.file).resolve() not in installed]
-        return self._pipeline(self._packs, own, speak_alone=False)
+        return self._pipeline(self._packs, not_installed(self._packs, self._own), speak_alone=False)
 
     def pipeline_for(self, rule: Rule) -> Pipeline:
         """The pipeline that a rule's tests run in."""

@@ -1,7 +1,7 @@
 import pytest
 
 from rulekit.rules.files import read_rules
-from rulekit.tools.testing import run_tests
+from rulekit.tools.testing import check, run_tests
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +19,12 @@ def test_every_bundled_rule_is_described_and_passes_its_tests(root, outcomes):
 def test_the_default_run_agrees_with_every_bundled_example(outcomes):
     assert all(outcome.usual for outcome in outcomes)
     assert [outcome.disagreement for outcome in outcomes if outcome.disagreement] == []
+
+
+def test_a_copy_of_an_installed_file_is_that_pack_until_it_is_edited(root, write):
+    source = (root / "rules/universal/double_propagation.yaml").read_text()
+    assert check(write("copy.yaml", source)).replacing == []
+    assert "'R11'" in check(write("copy.yaml", f"{source}# edited\n")).replacing[0]
 
 
 @pytest.mark.parametrize(
