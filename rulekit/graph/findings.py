@@ -29,7 +29,7 @@ class Description(NamedTuple):
 UNDESCRIBED = Description()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Veto:
     """Bars the findings that hold these words. A word that is ``None`` stands for any."""
 
@@ -39,7 +39,7 @@ class Veto:
     authority: Authority
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Ruling:
     """A rule's ``set``: what is final for the findings that hold these words."""
 
@@ -51,7 +51,7 @@ class Ruling:
     says: Description = UNDESCRIBED
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Mark:
     """What a scope rule says of an opinion word, perhaps only for one ``aspect``.
 
@@ -66,7 +66,7 @@ class Mark:
     authority: Authority
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reading:
     """An opinion as the lexicons and the grammar have it, whatever a scorer thinks.
 
@@ -86,7 +86,7 @@ class Reading:
     """The marks that acted on it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Claim:
     """One aspect and opinion, with every candidate that proposes it.
 
@@ -124,7 +124,7 @@ class Claim:
         return max(scored, key=lambda link: link.confidence, default=None)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Verdict:
     """A claim with its final polarity. ``evidence`` is what the ``basis`` adds to the claim's."""
 
@@ -137,7 +137,7 @@ class Verdict:
     says: Description = UNDESCRIBED
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Finding(Link):
     """A verdict that is reported, or else dropped for the reason in its ``status``.
 

@@ -1,4 +1,8 @@
-"""The annotations that stages add to a graph. Each says what made it."""
+"""The annotations that stages add to a graph. Each says what made it.
+
+Nothing may change one that is in a layer. Those that are made for each word or link are still not
+frozen, because a frozen dataclass takes several times as long to make.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +34,9 @@ class Authority(IntEnum):
     USER_RULE = 2
 
 
+_BUNDLED = Authority.BUNDLED  # Python 3.11 is slow to look up an enum's member
+
+
 class Evidence(NamedTuple):
     """The maker of an annotation: a ``rule``, ``lexicon`` entry or ``model``, by name."""
 
@@ -54,7 +61,7 @@ class Vectors:
     evidence: Evidence
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Span:
     """The words from index ``start`` up to, but without, ``stop``.
 
@@ -79,7 +86,7 @@ class Span:
         return self.start < other.stop and other.start < self.stop
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Link:
     """A candidate: an aspect tied to an opinion. Either end may be missing, but not both.
 
@@ -107,7 +114,7 @@ class Link:
     @property
     def authority(self) -> Authority:
         if not self.binding:
-            return Authority.BUNDLED
+            return _BUNDLED
         return Authority.USER_ENTRY if self.by_entry else Authority.USER_RULE
 
     def heads(self) -> tuple[int, int]:
@@ -136,7 +143,7 @@ class Label:
     confidence: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Relation:
     """A comparison of a subject with an object, on a feature. ``direction`` is the subject's.
 
