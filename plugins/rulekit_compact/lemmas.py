@@ -47,8 +47,8 @@ class Lemmatiser:
         self._lang = lang
         self._cached = lru_cache(maxsize=100_000)(self._lemma)
 
-    def __call__(self, form: str, upos: str, xpos: str) -> str:
-        return self._cached(form, upos, xpos)
+    def __call__(self, forms: Iterable[str], upos: Iterable[str], xpos: Iterable[str]) -> list[str]:
+        return list(map(self._cached, forms, upos, xpos))
 
     def _lemma(self, form: str, upos: str, xpos: str) -> str:
         tag, key = f"{upos} {xpos}", _key(form)

@@ -1,6 +1,6 @@
 """The compact parser at run time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from rulekit import Context, Parser, RulekitError
 from rulekit.api.layers import SYNTAX, WORDS, vector_layer
 from rulekit.api.text import Words, WordSplitter, boundary_strength
-from rulekit.graph import Graph, Word
+from rulekit.graph import Graph
 from rulekit_compact.lemmas import Lemmatiser
-from rulekit_compact.trees import best_tree, sentence_starts
+from rulekit_compact.trees import best_trees, sentence_starts
 
 
 class CompactParser(Parser):
@@ -37,7 +37,7 @@ class CompactParser(Parser):
         self._tags = [tuple(tag.split(" ")) for tag in labels["tags"]]
         self._relations: list[str] = labels["relations"]
         self._root = self._relations.index("root")
-        self._lemma = Lemmatiser(model.read_json("lemmas.json"), model.lang)
+        self._lemmas = Lemmatiser(model.read_json("lemmas.json"), model.lang)
 
     def parse(self, texts: Sequence[str]) -> list[Graph]:
         return [self._parse(text) for text in texts]
@@ -54,47 +54,33 @@ class CompactParser(Parser):
         windows = list(self._encoder.pieces.windows(words.form, strength))
         vectors = self._encoder.vectors(words.form, windows)
         graph = Graph(text, multiwords=words.multiwords, vectors={self._encoder.layer: vectors})
+        fixed = dict.fromkeys(words.breaks, np.inf) | dict.fromkeys(inside, -np.inf)
         for window in windows:
             values = vectors.values[window.start : window.stop]
-            for sentence in self._sentences(words, window, values, inside):
-                graph.add_sentence(sentence)
+            starts = {word - window.start: fixed[word] for word in fixed.keys() & window}
+            self._add_sentences(graph, words, values, starts)
         return graph
 
-    def _sentences(
-        self, words: Words, window: range, vectors: NDArray[np.float32], inside: set[int]
-    ) -> Iterator[list[Word]]:
+    def _add_sentences(
+        self, graph: Graph, words: Words, vectors: NDArray[np.float32], starts: dict[int, float]
+    ) -> None:
+        """Parse the next window. ``starts`` overrules the scores for opening a sentence."""
         outputs = self._heads.run(None, {"vectors": vectors[None]})
         tag_scores, start_scores, arcs, below, above = (output[0] for output in outputs)
-        for at, word in enumerate(window):
-            if word in words.breaks or word in inside:
-                start_scores[at] = -np.inf if word in inside else np.inf
-        bounds = list(pairwise([*sentence_starts(start_scores, arcs), len(window)]))
-        heads = np.concatenate([best_tree(arcs[a:b, a:b]) + a for a, b in bounds])
+        for at, score in starts.items():
+            start_scores[at] = score
+        bounds = list(pairwise([*sentence_starts(start_scores, arcs), len(vectors)]))
+        heads = best_trees(arcs, bounds)
         above = above[heads]
-        scores = self._labeller.run(None, {"arcs": np.hstack([below, above, below * above])})[0]
+        features = np.concatenate([below, above, below * above], 1)
+        scores = self._labeller.run(None, {"arcs": features})[0]
         scores[:, self._root] = np.where(heads == np.arange(len(heads)), np.inf, -np.inf)
-        relations, tags, head = (
-            scores.argmax(1).tolist(),
-            tag_scores.argmax(1).tolist(),
-            heads.tolist(),
-        )
-        for first, stop in bounds:
-            sentence = []
-            for at in range(first, stop):
-                word = window[at]
-                form = words.form[word]
-                upos, xpos, feats = self._tags[tags[at]]
-                sentence.append(
-                    Word(
-                        form,
-                        words.start[word],
-                        words.end[word],
-                        self._lemma(form, upos, xpos),
-                        upos,
-                        xpos,
-                        feats,
-                        0 if head[at] == at else head[at] - first + 1,
-                        self._relations[relations[at]],
-                    )
-                )
-            yield sentence
+        deprel = [self._relations[relation] for relation in scores.argmax(1).tolist()]
+        tags = [self._tags[tag] for tag in tag_scores.argmax(1).tolist()]
+        for a, b in bounds:
+            own = slice(len(graph), len(graph) + b - a)
+            form = words.form[own]
+            upos, xpos, feats = zip(*tags[a:b], strict=True)
+            head = [0 if h == at else h - a + 1 for at, h in enumerate(heads[a:b].tolist(), a)]
+            written = form, words.start[own], words.end[own], self._lemmas(form, upos, xpos)
+            graph.add_columns(*written, upos, xpos, feats, head, deprel[a:b])

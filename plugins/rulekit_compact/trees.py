@@ -3,41 +3,45 @@
 import numpy as np
 from numpy.typing import NDArray
 
-_ARC_WEIGHT = 1.0
+_BIAS = 0.5
 
 
 def sentence_starts(scores: NDArray[np.float32], arcs: NDArray[np.float32]) -> list[int]:
     """The words that open a sentence: the tagger says so, and few likely arcs cross there."""
-    starts = [0]
-    for word in np.flatnonzero(scores[1:] > -4).tolist():
-        word += 1
-        left, right = arcs[:word], arcs[word:]
-        loss = (left.max(1) - left[:, :word].max(1)).sum()
-        loss += (right.max(1) - right[:, word:].max(1)).sum()
-        if scores[word] + _BIAS > _ARC_WEIGHT * loss:
-            starts.append(word)
-    return starts
+    cuts = (scores[1:] > -_BIAS).nonzero()[0] + 1
+    heads = arcs.argmax(1)
+    sides = np.arange(len(arcs)) >= cuts[:, None]
+    # A cut costs only those words whose best head lies beyond it.
+    cut, word = (sides != sides[:, heads]).nonzero()
+    within = np.where(sides[cut] == sides[cut, word, None], arcs[word], -np.inf).max(1)
+    loss = np.bincount(cut, arcs[word, heads[word]] - within, len(cuts))
+    return [0, *cuts[scores[cuts] + _BIAS > loss].tolist()]
 
 
-_BIAS = 0.5
+def best_trees(arcs: NDArray[np.float32], bounds: list[tuple[int, int]]) -> NDArray[np.intp]:
+    """Each word's head in the best tree of its sentence. The one root is its own head."""
+    heads = np.concatenate([arcs[a:b, a:b].argmax(1) + a for a, b in bounds])
+    ends = _ends(heads).tolist()
+    for a, b in bounds:
+        if heads[ends[a]] != ends[a] or len(set(ends[a:b])) > 1:
+            heads[a:b] = _best_tree(arcs[a:b, a:b]) + a
+    return heads
 
 
-def best_tree(arcs: NDArray[np.float32]) -> NDArray[np.intp]:
-    """Each word's head in the best tree with one root. The root is its own head."""
-    heads: NDArray[np.intp] = arcs.argmax(1)
-    count, ends = len(heads), _ends(heads)
-    if heads[ends[0]] == ends[0] and (ends == ends[0]).all():
-        return heads
+def _best_tree(arcs: NDArray[np.float32]) -> NDArray[np.intp]:
+    count = len(arcs)
     scores = np.full((count + 1, count + 1), -np.inf)
     scores[1:, 1:] = arcs
-    scores[1:, 0] = arcs.diagonal()
     np.fill_diagonal(scores, -np.inf)
-    chosen = _arborescence(scores)
-    if np.count_nonzero(chosen[1:] == 0) > 1:
-        # Every tree has a root, so a fine on each keeps the order of trees and rules out a second.
-        scores[1:, 0] -= 1e4
-        chosen = _arborescence(scores)
-    return np.where(chosen[1:] == 0, np.arange(count), chosen[1:] - 1)
+    # A fine on each root keeps the order of the trees that have one, and in the end rules out a
+    # second. A high fine makes a long search, so the first leaves the likeliest root standing.
+    least = (arcs.diagonal() - scores[1:].max(1)).max()
+    for fine in (0, 2, 1e4):
+        scores[1:, 0] = arcs.diagonal() - (least + fine)
+        chosen = _arborescence(scores)[1:]
+        if np.count_nonzero(chosen == 0) == 1:
+            break
+    return np.where(chosen == 0, np.arange(count), chosen - 1)
 
 
 def _ends(heads: NDArray[np.intp]) -> NDArray[np.intp]:

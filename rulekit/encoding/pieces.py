@@ -1,8 +1,10 @@
 """Words as an encoder reads them: word pieces and letter case, in windows of bounded length."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
@@ -56,8 +58,7 @@ class Pieces:
         """Encode one window."""
         pieces, shapes = list(self._open), [0] * len(self._open)
         first, last = [], []
-        for word in words:
-            ids, shape = self._word(word)
+        for ids, shape in map(self._word, words):
             first.append(len(pieces))
             pieces += ids
             shapes += shape
@@ -66,15 +67,12 @@ class Pieces:
 
     def windows(self, words: Sequence[str], strength: Callable[[int], float]) -> Iterator[range]:
         """Cover the words with windows, each cut before the word of greatest ``strength``."""
-        start = used = 0
-        for index, word in enumerate(words):
-            used += self.length(word)
-            while used > WINDOW:
-                # A cut near the start would leave a scrap, and the rest still too long.
-                candidates = range(index, start + (index - start) // 8, -1)
-                cut = max(candidates, key=strength)
-                yield range(start, cut)
-                start = cut
-                used = sum(map(self.length, words[start : index + 1]))
+        before = [0, *accumulate([len(ids) for ids, _ in map(self._word, words)])]
+        start = 0
+        while (stop := bisect_right(before, before[start] + WINDOW) - 1) < len(words):
+            # A cut near the start would leave a scrap, and the rest still too long.
+            cut = max(range(stop, start + (stop - start) // 8, -1), key=strength)
+            yield range(start, cut)
+            start = cut
         if start < len(words):
             yield range(start, len(words))

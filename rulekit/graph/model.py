@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -100,10 +100,12 @@ class Graph:
 
     def add_sentence(self, words: Iterable[Word]) -> range:
         """Append a sentence and return the indexes of its words."""
-        first = len(self.form)
         columns = list(zip(*words, strict=True))
-        if not columns:
-            return range(first, first)
+        return self.add_columns(*columns) if columns else range(len(self), len(self))
+
+    def add_columns(self, *columns: Sequence[Any]) -> range:
+        """Append a sentence that is given as one column for each field of ``Word``."""
+        first = len(self.form)
         form, start, end, lemma, upos, xpos, feats, head, deprel = columns
         if min(head) < 0 or max(head) > len(form):
             raise ValueError(

@@ -17,6 +17,8 @@ STOP = 2
 def boundary_strength(forms: Sequence[str], word: int) -> int:
     """How likely a sentence is to start at a word: from 0 to 3, with ``STOP`` after a full stop."""
     before = forms[word - 1]
+    if before.isascii() and before.isalnum():
+        return 0
     if _CLOSER.match(forms[word]) or _STOP.match(forms[word]):
         return 0
     if word > 1 and _CLOSER.match(before):

@@ -23,8 +23,11 @@ _INVISIBLE = regex.compile(r"[\u00ad\u200b\u2060\ufeff]")
 _BLANK_LINE = regex.compile(r"[\u2029\f]|(?:\r\n?+|\n)\s*?[\r\n]")
 _LETTER = r"[\p{L}\p{N}]"
 _LETTERS = rf"{_LETTER}(?:[\p{{L}}\p{{N}}\p{{M}}\u200c\u200d]|[\u00ad\u200b\u2060]+{_LETTER})*"
+_PLAIN = r"[A-Za-z]++(?=,|[ ](?!'))"
+"""Most words are bare letters before a space. A row of them is matched at once, and tried first."""
 _TOKEN = r"""
-    (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]']
+    (?P<row>(?!PARTED)PLAIN(?:[ ](?!PARTED)PLAIN)*+) | PLAIN | [,.](?![^ ])
+  | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]']
   | [\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*
   | [\w-]{1,64}(?:\.[\w-]{1,64}){0,3}\.(?i:com|org|edu|gov|docx?|xls|pdf|jpg|html?)\b
   | (?:[:;=]-?[()DPp]+|\(:|<3+|\^_*\^)(?!\w)
@@ -61,6 +64,14 @@ class Words:
             self.start.append(start)
             self.end.append(end)
 
+    def add_row(self, forms: list[str], start: int, offsets: Sequence[int]) -> None:
+        """Append words that stand one space apart, from ``offsets[start]`` on."""
+        self.form += forms
+        for form in forms:
+            self.start.append(offsets[start])
+            start += len(form) + 1
+            self.end.append(offsets[start - 1])
+
 
 class WordSplitter:
     """Splits text of any language; the ``LEXICONS`` tell it the habits of one.
@@ -88,10 +99,12 @@ class WordSplitter:
                 "'", "'[ ]?"
             ),
             "LETTERS": _LETTERS,
+            "PLAIN": _PLAIN,
+            # What ends a row. Where there are cuts, any word may have to be parted.
+            "PARTED": "" if cuts else rf"{either(list(self._contractions))}\b",
         }
         pattern = regex.sub("|".join(parts), lambda name: parts[name[0]], _TOKEN)
-        # Most tokens are plain words before a space; trying that first skips all the rest.
-        self._token = regex.compile(rf"[A-Za-z]++(?=,|[ ](?!'))|{pattern}", regex.VERBOSE)
+        self._token = regex.compile(pattern, regex.VERBOSE)
 
     def __call__(self, text: str) -> Words:
         return self.split(*strip_markup(text))
@@ -111,6 +124,9 @@ class WordSplitter:
                     words.breaks.add(len(words.form))
                 line = start
             done = end
+            if match.lastgroup == "row":
+                words.add_row(match[0].split(" "), start, offsets)
+                continue
             first = len(words.form)
             lengths = self._contractions.get(match[0].lower(), ())
             if self._cuts and not lengths and (cuts := self._cuts(match[0])):

@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from rulekit_compact.trees import best_tree
+from rulekit_compact.trees import best_trees, sentence_starts
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 5, 8, 13])
@@ -20,4 +20,20 @@ def test_the_tree_is_the_best_one_with_a_single_root(count):
             word: word if head == "root" else head
             for head, word in nx.maximum_spanning_arborescence(graph).edges
         }
-        assert dict(enumerate(best_tree(arcs).tolist())) == best
+        assert dict(enumerate(best_trees(arcs, [(0, count)]).tolist())) == best
+        twice = best_trees(np.tile(arcs, (2, 2)), [(0, count), (count, 2 * count)])
+        assert dict(enumerate((twice[count:] - count).tolist())) == best
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 13])
+def test_a_sentence_starts_where_the_tagger_outweighs_the_arcs_that_are_cut(count):
+    random = np.random.default_rng(count)
+    for _ in range(12):
+        arcs = random.normal(size=(count, count)).astype("float32")
+        scores = random.normal(1, 4, count).astype("float32")
+        losses = {
+            at: arcs.max(1).sum() - arcs[:at, :at].max(1).sum() - arcs[at:, at:].max(1).sum()
+            for at in range(1, count)
+        }
+        starts = [at for at, loss in losses.items() if scores[at] + 0.5 > loss]
+        assert sentence_starts(scores, arcs) == [0, *starts]
