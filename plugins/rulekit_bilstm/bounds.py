@@ -1,6 +1,10 @@
 """The spans that cannot be a phrase, whatever they score."""
 
 import re
+from bisect import bisect_left
+from functools import lru_cache
+
+import numpy as np
 
 from rulekit.api.models import Floats
 from rulekit.graph import Graph
@@ -9,7 +13,7 @@ from rulekit_bilstm.decoding import ASPECT, OPINION
 _PARTING = re.compile(r"<|&lt;|\n\s*\n")
 """Between two words, only a tag leaves its first character."""
 _LINKING = ("case", "cc", "mark", "cop", "det")
-_EMPTY = ("AUX", "CCONJ", "SCONJ", "PUNCT", "NUM", "PRON", "SYM")
+_EMPTY = frozenset({"AUX", "CCONJ", "SCONJ", "PUNCT", "NUM", "PRON", "SYM"})
 
 
 def rule_out(graph: Graph, window: range, chances: Floats) -> None:
@@ -18,14 +22,19 @@ def rule_out(graph: Graph, window: range, chances: Floats) -> None:
     No span crosses a tag or a blank line, no aspect ends in "of" or "and", and no opinion is just
     "what" or "is".
     """
-    longest = chances.shape[1]
-    for at, word in enumerate(window):
-        reach = range(min(at + 1, longest))
-        if graph.relation(word) in _LINKING:
-            for extra in reach:
-                chances[at - extra, extra, ASPECT] = 0
-        if graph.upos[word] in _EMPTY and "Neg" not in graph.feats[word]:
-            chances[at, 0, OPINION] = 0
-        if at and _PARTING.search(graph.text, graph.end[word - 1], graph.start[word]):
-            for back in reach[1:]:
-                chances[at - back, back:] = 0
+    start, stop, longest = window.start, window.stop, chances.shape[1]
+    linking = np.array([*map(_is_linking, graph.deprel[start:stop]), *[False] * longest])
+    chances[linking[np.arange(len(window))[:, None] + np.arange(longest)], ASPECT] = 0
+    tags = enumerate(graph.upos[start:stop])
+    empty = [at for at, tag in tags if tag in _EMPTY and "Neg" not in graph.feats[start + at]]
+    chances[empty, 0, OPINION] = 0
+    for parting in _PARTING.finditer(graph.text, graph.end[start], graph.start[stop - 1]):
+        after = bisect_left(graph.start, parting.end())
+        if graph.end[after - 1] <= parting.start():
+            for back in range(1, min(after - start + 1, longest)):
+                chances[after - start - back, back:] = 0
+
+
+@lru_cache(maxsize=256)
+def _is_linking(deprel: str) -> bool:
+    return deprel.partition(":")[0] in _LINKING

@@ -18,16 +18,14 @@ def sigmoid(logits: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def best_spans(chances: NDArray[np.float32], least: float = _LEAST_CHANCE) -> dict[Extent, float]:
     """The likeliest spans that do not overlap, given chances by (first word, length - 1)."""
-    firsts, extras = np.nonzero(chances > least)
-    ranked = sorted(
-        zip(chances[firsts, extras].tolist(), firsts.tolist(), extras.tolist(), strict=True)
-    )
-    taken: set[int] = set()
+    firsts, extras = (chances > least).nonzero()
+    ranked = zip(chances[firsts, extras].tolist(), firsts.tolist(), extras.tolist(), strict=True)
+    free = (1 << len(chances)) - 1  # a bit for each word
     spans = {}
-    for chance, first, extra in reversed(ranked):
-        words = range(first, first + extra + 1)
-        if words.stop <= len(chances) and taken.isdisjoint(words):
-            taken.update(words)
+    for chance, first, extra in sorted(ranked, reverse=True):
+        words = ((2 << extra) - 1) << first
+        if free & words == words:
+            free -= words
             spans[first, first + extra] = chance
     return dict(sorted(spans.items()))
 

@@ -1,14 +1,14 @@
 """From the scores of one window's spans to the links that the scorers propose."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from rulekit.api.layers import GIVEN
 from rulekit.api.models import Floats, softmax
-from rulekit.graph import POLARITIES, Evidence, Graph, Link, Span
+from rulekit.graph import POLARITIES, Evidence, Graph, Link, Polarity, Span
 from rulekit_bilstm.decoding import ASPECT, OPINION, best_spans, overlap, sigmoid
 from rulekit_bilstm.features import Extent, Facts, Pair
 from rulekit_bilstm.gist import Gist
@@ -64,41 +64,48 @@ def findings(
     aspects, opinions = (_likely(window.chances, inside, role) for role in (ASPECT, OPINION))
     if not named and not opinions:
         return
-    pairs = [(a, o) for o in opinions for a in (None, *aspects) if not overlap(a, o)]
+    apart = {o: [None, *(a for a in aspects if not overlap(a, o))] for o in opinions}
+    pairs = [(aspect, opinion) for opinion, options in apart.items() for aspect in options]
     # A term that is paired with itself gets the topic of its own words.
     asked = [*pairs, *zip(named, named, strict=True)]
     links, polarities, described = window.scored(pairer, [*named, *aspects], asked)
-    chosen = dict(_chosen(pairs, sigmoid(links[:, 0]).tolist(), aspects, opinions))
+    chosen = dict(_chosen(apart, sigmoid(links[:, 0]).tolist(), aspects, opinions))
+    rows = [*chosen, *range(len(pairs), len(asked))]
+    described = described[rows]
     if gist:
-        rows = [*chosen, *range(len(pairs), len(asked))]
         words = window.graph.form[window.words.start : window.words.stop]
-        described[rows, FIRST_TOPIC:] += gist.logits(words, [asked[r] for r in rows], senses.topics)
-    for row, confidence in chosen.items():
-        aspect, opinion = map(window.span, pairs[row])
-        link = scored_link(aspect, opinion, confidence, links[row, 1:])
-        yield senses.describe(link, described[row])
-    for at, (term, chance) in enumerate(named.items()):
-        link = scored_link(window.span(term), None, chance, polarities[at])
-        yield replace(link, topic=senses.describe(link, described[len(pairs) + at]).topic)
+        described[:, FIRST_TOPIC:] += gist.logits(words, [asked[r] for r in rows], senses.topics)
+    confidences = [*chosen.values(), *named.values()]
+    signs = polarities_of(np.concatenate([links[[*chosen], 1:], polarities[: len(named)]]))
+    for row, confidence, sign, sense in zip(
+        rows, confidences, signs, senses.read(described), strict=True
+    ):
+        (aspect, opinion), (kind, topic, other) = asked[row], sense
+        if row >= len(pairs):
+            opinion, kind, other = None, None, False
+        spans = window.span(aspect), window.span(opinion)
+        yield Link(*spans, (EVIDENCE,), *sign, False, confidence, False, kind, topic, other)
 
 
 def _chosen(
-    pairs: list[Pair],
+    apart: dict[Extent, list[Extent | None]],
     linked: list[float],
     aspects: dict[Extent, float],
     opinions: dict[Extent, float],
 ) -> Iterator[tuple[int, float]]:
     """The index and confidence of each opinion's best pair, and of other pairs that are likely."""
-    options: dict[Extent, list[tuple[float, int]]] = {opinion: [] for opinion in opinions}
-    for row, (aspect, opinion) in enumerate(pairs):
-        weight = aspects[aspect] ** _ASPECT_POWER if aspect else _NO_ASPECT
-        options[opinion].append((linked[row] * weight, row))
-    for opinion, rows in options.items():
-        (_, best), *rest = sorted(rows, reverse=True)
+    weights = {None: _NO_ASPECT} | {a: chance**_ASPECT_POWER for a, chance in aspects.items()}
+    alone = 0  # the row of the opinion with no aspect, which is its first
+    for opinion, options in apart.items():
+        shares = [(linked[row] * weights[a], row) for row, a in enumerate(options, alone)]
+        (_, best), *rest = sorted(shares, reverse=True)
         yield best, opinions[opinion]
         for share, row in rest:
-            if share > _SECOND_ASPECT and pairs[best][0] and pairs[row][0]:
+            if share <= _SECOND_ASPECT:
+                break
+            if alone not in (best, row):
                 yield row, opinions[opinion] * share
+        alone += len(options)
 
 
 def _likely(chances: Floats, inside: Floats, role: int) -> dict[Extent, float]:
@@ -117,12 +124,14 @@ def every_pair(window: Window, pairer: Any) -> Iterator[Link]:
     pairs = [(aspect, opinion) for aspect in (None, *aspects) for opinion in opinions]
     links, polarities = window.scored(pairer, list(aspects), pairs)
     linked = sigmoid(links[:, 0]).tolist()
-    for (aspect, opinion), chance, logits in zip(pairs, linked, links[:, 1:], strict=False):
+    signs = polarities_of(links[:, 1:])
+    for (aspect, opinion), chance, sign in zip(pairs, linked, signs, strict=False):
         chance *= opinions[opinion] * (aspects[aspect] if aspect else 1)
         if chance >= _LEAST_CONFIDENCE and not overlap(aspect, opinion):
-            yield scored_link(window.span(aspect), window.span(opinion), chance, logits)
-    for (aspect, chance), logits in zip(aspects.items(), polarities, strict=False):
-        yield scored_link(window.span(aspect), None, chance, logits)
+            spans = window.span(aspect), window.span(opinion)
+            yield Link(*spans, (EVIDENCE,), *sign, confidence=chance)
+    for (aspect, chance), sign in zip(aspects.items(), polarities_of(polarities), strict=False):
+        yield Link(window.span(aspect), None, (EVIDENCE,), *sign, confidence=chance)
 
 
 def with_given(aspects: dict[Extent, float], graph: Graph, window: range) -> dict[Extent, float]:
@@ -132,14 +141,12 @@ def with_given(aspects: dict[Extent, float], graph: Graph, window: range) -> dic
         for span in graph.spans.get(GIVEN, ())
         if span.start in window
     ]
-    found = {a: p for a, p in aspects.items() if not any(overlap(a, g) for g in given)}
-    return found | dict.fromkeys(given, 1.0)
+    touched = {a for g in given for a in aspects if overlap(a, g)}
+    return {a: p for a, p in aspects.items() if a not in touched} | dict.fromkeys(given, 1.0)
 
 
-def scored_link(
-    aspect: Span | None, opinion: Span | None, confidence: float, logits: Floats
-) -> Link:
-    """A link with the polarity of the highest logit."""
+def polarities_of(logits: Floats) -> list[tuple[Polarity, float]]:
+    """For each row, the polarity of the highest logit, and a score from -1 to 1."""
     chances = softmax(logits)
-    score, polarity = float(chances[0] - chances[1]), POLARITIES[int(chances.argmax())]
-    return Link(aspect, opinion, (EVIDENCE,), polarity, score, confidence=confidence)
+    scores = (chances[:, 0] - chances[:, 1]).tolist()
+    return [(POLARITIES[at], s) for at, s in zip(chances.argmax(1).tolist(), scores, strict=True)]

@@ -47,16 +47,18 @@ class ScorerStage(Stage):
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
-            scores = np.zeros((len(graph), len(_SCORES)), np.float32)
+            inside = np.zeros((len(graph), 2), np.float32)
             links: list[Link] = []
             windows = list(graph.vectors[self._layer].windows)
             for words, facts in zip(windows, self._features.facts(graph, windows), strict=True):
-                links += self._links(graph, words, facts, scores[words.start : words.stop, :2])
+                links += self._links(graph, words, facts, inside[words.start : words.stop])
+            polarity = [0.0] * len(graph)
             for link in sorted(links, key=lambda link: link.confidence):
                 for span in filter(None, (link.aspect, link.opinion)):
-                    scores[span.start : span.stop, 2] = link.score
+                    polarity[span.start : span.stop] = [link.score] * (span.stop - span.start)
             graph.links[CANDIDATES] = links
-            for name, column in zip(_SCORES, scores.clip(-1, 1).T.tolist(), strict=True):
+            columns = (*np.minimum(inside, 1).T.tolist(), polarity)
+            for name, column in zip(_SCORES, columns, strict=True):
                 graph.scores[f"bilstm.{name}"] = Scores(column, EVIDENCE)
             self._mark(graph, links)
 

@@ -90,15 +90,20 @@ class Reading:
 class Claim:
     """One aspect and opinion, with every candidate that proposes it.
 
-    ``rules`` has the rules' candidates and ``scorers`` those of each other source, the user's first
-    and then the surest. ``vetoes`` are all that name its words. A ``barred`` claim is a rule's
-    candidate that one of them bars, which is kept apart so that it supports no other source.
+    ``links`` has them all: the user's, then the scorers' by confidence, then the bundled rules'.
+    ``vetoes`` are all that name its words. A ``barred`` claim is a rule's candidate that one of
+    them bars, which is kept apart so that it supports no other source.
     """
 
     aspect: Span | None
     opinion: Span | None
+    links: list[Link]
     rules: list[Link]
-    scorers: dict[str, list[Link]]
+    """The rules' candidates."""
+    scorers: list[Link]
+    """The others, the surest first."""
+    sources: dict[str, list[Link]]
+    """The candidates of each source, in the order of ``links``."""
     vetoes: list[Veto]
     authority: Authority = Authority.BUNDLED
     barred: bool = False
@@ -110,18 +115,12 @@ class Claim:
             return "pair"
         return "aspect" if self.aspect else "opinion"
 
-    def links(self) -> list[Link]:
-        """Its candidates: the user's, then the scorers' by confidence, then the bundled rules'."""
-        if not self.scorers:
-            return self.rules
-        scored = [link for links in self.scorers.values() for link in links]
-        scored.sort(key=lambda link: -link.confidence)
-        return sorted(scored + self.rules, key=lambda link: -link.authority)
-
     def judged(self) -> Link | None:
         """The most confident scorer's candidate that has a polarity."""
-        scored = (link for links in self.scorers.values() for link in links if link.polarity)
-        return max(scored, key=lambda link: link.confidence, default=None)
+        for link in self.scorers:
+            if link.polarity:
+                return link
+        return None
 
 
 @dataclass(slots=True)

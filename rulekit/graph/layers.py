@@ -124,13 +124,8 @@ class Link:
     def order(self) -> tuple[int, int, int, str, bool]:
         """A sort key that follows the text."""
         aspect, opinion = self.heads()
-        return (
-            opinion if self.opinion else aspect,
-            aspect,
-            opinion,
-            self.polarity or "",
-            self.binding,
-        )
+        first = opinion if self.opinion else aspect
+        return first, aspect, opinion, self.polarity or "", self.binding
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,8 @@ class Sides:
         It holds for an opinion on a comparison's words, and for a compared thing with no opinion.
         What has no polarity so far gets none here.
         """
+        if not self._ranked:
+            return 0
         claim = verdict.claim
         said = claim.opinion or claim.aspect
         judged = verdict.basis in ("lexicons", "scorer")

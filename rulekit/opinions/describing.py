@@ -1,6 +1,6 @@
 """The one place where a finding gets its kind, its topic, ``other`` and the user's own fields."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rulekit.engine.view import View
 from rulekit.graph import Authority, Claim, Description, Kind, Link, Ruling, Verdict
@@ -8,37 +8,49 @@ from rulekit.graph.findings import UNDESCRIBED
 from rulekit.lexicon.entries import USER, Entry
 from rulekit.opinions.reading.reader import WISHES
 
+Source = Description | Link | Entry
 
-def described(view: View, verdict: Verdict, rulings: list[Ruling]) -> Verdict:
-    """Each field is decided by the first of these that speaks of it.
 
-    1. The user's ``set``, then their rule, then their lexicon entry.
-    2. A bundled ``set``.
-    3. The scorers, the surest first.
-    4. A bundled rule, then a bundled entry.
-    """
-    claim = verdict.claim
-    rulings = [ruling for ruling in rulings if ruling.says != UNDESCRIBED]
-    links, entries = claim.links(), list(_entries(view, claim))
-    sources: list[Description | Link | Entry] = [
-        *(ruling.says for ruling in rulings if ruling.authority),
-        *(link for link in links if link.authority == Authority.USER_RULE),
-        *(entry for entry in entries if entry.rank == USER),
-        *(ruling.says for ruling in rulings if not ruling.authority),
-        *links,
-        *entries,
-    ]
-    extra = {k: v for s in reversed(sources) if not isinstance(s, Entry) for k, v in s.extra}
-    says = Description(
-        _kind(verdict, next((source for source in sources if source.kind), None)),
-        next((source.topic for source in sources if source.topic), None),
-        _is_of_rival(verdict, rulings),
-        tuple(extra.items()),
-    )
-    evidence = (*verdict.evidence, *(ruling.evidence for ruling in rulings))
-    return Verdict(
-        claim, verdict.reading, verdict.basis, verdict.polarity, verdict.score, evidence, says
-    )
+class Describer:
+    """Describes the verdicts of one graph."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._has_own_entries = any(source.rank == USER for source in view.lexicons.sources)
+
+    def describe(self, verdict: Verdict, rulings: list[Ruling]) -> None:
+        """Each field is decided by the first of these that speaks of it.
+
+        1. The user's ``set``, then their rule, then their lexicon entry.
+        2. A bundled ``set``.
+        3. The scorers, the surest first.
+        4. A bundled rule, then a bundled entry.
+        """
+        claim = verdict.claim
+        sources: Sequence[Source] = claim.links
+        if rulings or self._has_own_entries:
+            rulings = [ruling for ruling in rulings if ruling.says != UNDESCRIBED]
+            verdict.evidence += tuple(ruling.evidence for ruling in rulings)
+            sources = [
+                *(ruling.says for ruling in rulings if ruling.authority),
+                *(link for link in claim.links if link.authority == Authority.USER_RULE),
+                *(entry for entry in _entries(self._view, claim) if entry.rank == USER),
+                *(ruling.says for ruling in rulings if not ruling.authority),
+                *claim.links,
+            ]
+        kind_from, topic, extra = None, None, ()
+        for source in reversed(sources):
+            kind_from, topic = source if source.kind else kind_from, source.topic or topic
+            if not isinstance(source, Entry) and source.extra:
+                extra = tuple(dict((*extra, *source.extra)).items())
+        if not topic or (claim.opinion and not kind_from):
+            for entry in _entries(self._view, claim):
+                kind_from, topic = (
+                    kind_from or (entry if entry.kind else None),
+                    topic or entry.topic,
+                )
+        other = _is_of_rival(verdict, rulings)
+        verdict.says = Description(_kind(verdict, kind_from), topic or None, other, extra)
 
 
 def _entries(view: View, claim: Claim) -> Iterator[Entry]:
@@ -56,25 +68,27 @@ def _entries(view: View, claim: Claim) -> Iterator[Entry]:
                     )
 
 
-def _kind(verdict: Verdict, source: Description | Link | Entry | None) -> Kind:
+def _kind(verdict: Verdict, source: Source | None) -> Kind:
     if source and source.kind and not isinstance(source, Entry):
         return source.kind
     if not verdict.claim.opinion:
         return "mention"
-    if verdict.reading and any(mark.name in WISHES for mark in verdict.reading.marks):
-        return "request"
+    for mark in verdict.reading.marks if verdict.reading else ():
+        if mark.name in WISHES:
+            return "request"
     return (source and source.kind) or "judgement"
 
 
 def _is_of_rival(verdict: Verdict, rulings: list[Ruling]) -> bool:
     """A link that does not say so has no view, and leaves it to the surest scorer."""
     claim = verdict.claim
-    ruling = next((ruling for ruling in rulings if ruling.says.other is not None), None)
-    users = any(link.other for link in claim.rules if link.binding)
-    if ruling and (ruling.authority or not users):
-        return bool(ruling.says.other)
+    users = ruled = False
+    for link in claim.rules:
+        if link.other:
+            users, ruled = users or link.binding, True
+    for ruling in rulings:  # the user's come first
+        if ruling.says.other is not None and (ruling.authority or not users):
+            return ruling.says.other
     if verdict.basis == "comparison":  # the scorer's rival goes with the polarity that was turned
         return users
-    scored = (link for links in claim.scorers.values() for link in links)
-    surest = max(scored, key=lambda link: link.confidence, default=None)
-    return users or (surest.other if surest else any(link.other for link in claim.rules))
+    return users or (claim.scorers[0].other if claim.scorers else ruled)

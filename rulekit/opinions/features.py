@@ -1,7 +1,9 @@
 """What the fusion's weights act on. Stored ``fusion.json`` files know the features by name."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
 
 from rulekit.graph import Claim, Graph, Link, MarkName, Reading, Verdict
 from rulekit.opinions.gathering import source_of, words
@@ -9,6 +11,8 @@ from rulekit.opinions.layers import RULE_CANDIDATES
 from rulekit.opinions.weights import Table
 
 RULES = source_of(RULE_CANDIDATES)
+_ROLES = ("aspect", "opinion")
+_CONFIDENCE = attrgetter("confidence")
 _MARKS: dict[MarkName, str] = {
     "wished": "scope.wish",
     "suggested": "scope.wish",
@@ -21,56 +25,66 @@ _MARKS: dict[MarkName, str] = {
 """A mark weighs the same whichever rule made it."""
 
 
-def sources(claim: Claim) -> dict[str, list[Link]]:
-    return claim.scorers | ({RULES: claim.rules} if claim.rules else {})
-
-
 def logit(chance: float) -> float:
-    chance = min(max(chance, 0.002), 0.998)
+    chance = 0.002 if chance < 0.002 else 0.998 if chance > 0.998 else chance
     return math.log(chance / (1 - chance))
 
 
-def with_rivals(verdicts: Iterable[Verdict]) -> Iterator[tuple[Verdict, list[Claim]]]:
-    """Each verdict with the claims that give its opinion word another aspect, or none."""
-    verdicts = list(verdicts)
+def stated_confidence(links: list[Link]) -> float:
+    """The highest among one source's candidates."""
+    return max(map(_CONFIDENCE, links))
+
+
+def with_rivals(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Sequence[Claim]]]:
+    """Each verdict with all the claims on its opinion word, whichever aspect they give it."""
     by_opinion: dict[int, list[Claim]] = {}
-    for claim in (verdict.claim for verdict in verdicts):
+    for verdict in verdicts:
+        claim = verdict.claim
         if claim.opinion and not claim.barred:
             by_opinion.setdefault(claim.opinion.head, []).append(claim)
     for verdict in verdicts:
-        claim = verdict.claim
-        group = by_opinion.get(claim.opinion.head, ()) if claim.opinion else ()
-        yield verdict, [other for other in group if other is not claim]
+        opinion = verdict.claim.opinion
+        yield verdict, by_opinion.get(opinion.head, ()) if opinion else ()
 
 
 def trust_features(graph: Graph, verdict: Verdict, rivals: Iterable[Claim]) -> Table:
     """What bears on whether a claim is right."""
     claim = verdict.claim
-    proposing = sources(claim)
-    features = dict.fromkeys(("bias", *proposing), 1.0)
-    for source, links in claim.scorers.items():
-        features[f"{source} confidence"] = logit(max(link.confidence for link in links))
+    aspect, opinion, proposing = claim.aspect, claim.opinion, claim.sources
+    features = {"bias": 1.0}
+    for source, links in proposing.items():
+        features[source] = 1.0
+        if source != RULES:
+            features[f"{source} confidence"] = logit(stated_confidence(links))
     for link in claim.rules:
-        features |= {f"rule {e.name}": 1.0 for e in link.evidence if e.source == "rule"}
-    features |= {
-        f"veto {v.evidence.name}": 1.0 for v in claim.vetoes if v.evidence.source == "rule"
-    }
+        for maker, name in link.evidence:
+            if maker == "rule":
+                features[f"rule {name}"] = 1.0
+    for veto in claim.vetoes:
+        if veto.evidence.source == "rule":
+            features[f"veto {veto.evidence.name}"] = 1.0
     if judged := claim.judged():
         features["scorer's strength"] = abs(judged.score)
-    aspect, opinion = claim.aspect, claim.opinion
     if aspect and opinion and opinion.head not in graph.sentence_of[aspect.head]:
         features["across sentences"] = 1.0
     for rival in rivals:
-        for source, links in sources(rival).items():
+        for source, links in rival.sources.items() if rival is not claim else ():
             if rival.aspect or source != RULES:
-                name = f"rival {rival.shape} of {source}" + " too" * (source in proposing)
-                features[name] = max(features.get(name, 0), *(link.confidence for link in links))
-    for name, layer in graph.scores.items():
-        source, _, role = name.partition(".")
-        span = {"aspect": aspect, "opinion": opinion}.get(role)
-        if span and source not in proposing:
-            features[f"unproposed {name}"] = logit(layer.values[span.head]) / 3
-    return features | _reading_features(claim, verdict.reading)
+                name = f"rival {rival.shape} of {source}{' too' if source in proposing else ''}"
+                features[name] = max(features.get(name, 0), stated_confidence(links))
+    for name, source, role in _word_scores(*graph.scores):
+        if source not in proposing and (span := aspect if role == "aspect" else opinion):
+            features[f"unproposed {name}"] = logit(graph.scores[name].values[span.head]) / 3
+    if verdict.reading:
+        _add_reading(features, verdict.reading, judged)
+    return features
+
+
+@lru_cache(maxsize=64)
+def _word_scores(*layers: str) -> list[tuple[str, str, str]]:
+    """Those that score words as aspects or opinions, each with its source and role."""
+    parts = ((layer, *layer.partition(".")) for layer in layers)
+    return [(name, source, role) for name, source, _, role in parts if role in _ROLES]
 
 
 def polarity_features(graph: Graph, claim: Claim, reading: Reading) -> Table:
@@ -92,15 +106,16 @@ def polarity_features(graph: Graph, claim: Claim, reading: Reading) -> Table:
             features["whole phrase"] = 1.0
     if judged:
         features["scorer's doubt"] = 1 - judged.confidence
-    return features | _reading_features(claim, reading)
-
-
-def _reading_features(claim: Claim, reading: Reading | None) -> Table:
-    if reading is None:
-        return {}
-    marked = {mark.evidence: _MARKS[mark.name] for mark in reading.marks}
-    makers = (marked.get(item) or item.name.partition(":")[0] for item in reading.evidence)
-    features = {f"read by {maker}": 1.0 for maker in makers}
-    if reading.polarity and (judged := claim.judged()):
-        features["agree" if reading.polarity == judged.polarity else "disagree"] = 1.0
+    _add_reading(features, reading, judged)
     return features
+
+
+def _add_reading(features: Table, reading: Reading, judged: Link | None) -> None:
+    for item in reading.evidence:
+        maker = item.name.partition(":")[0]
+        for mark in reading.marks:
+            if mark.evidence == item:
+                maker = _MARKS[mark.name]
+        features[f"read by {maker}"] = 1.0
+    if reading.polarity and judged:
+        features["agree" if reading.polarity == judged.polarity else "disagree"] = 1.0

@@ -1,13 +1,15 @@
 """Gathering what several sources say about the same words into claims."""
 
+from bisect import insort
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Generic, TypeVar
 
-from rulekit.graph import Authority, Claim, Graph, Link, Ruling, Span, Veto
+from rulekit.graph import Claim, Graph, Link, Ruling, Span, Veto
 from rulekit.opinions.layers import RULE_CANDIDATES, VETOES
 
 Statement = TypeVar("Statement", Veto, Ruling)
+_NO_WORD = (-1,)
 
 
 class ByWords(Generic[Statement]):
@@ -17,16 +19,13 @@ class ByWords(Generic[Statement]):
         self._index: dict[tuple[int | None, int | None], list[Statement]] = {}
         for statement in statements:
             self._index.setdefault((statement.aspect, statement.opinion), []).append(statement)
+        self._aspects = {aspect for aspect, _ in self._index}
+        self._opinions = {opinion for _, opinion in self._index}
 
-    def within(self, aspect: Span | None, opinion: Span | None) -> list[Statement]:
-        """Those whose words lie anywhere in these phrases."""
-        return self._at(words(aspect), words(opinion)) if self._index else []
-
-    def on_heads(self, link: Link) -> list[Statement]:
-        """Those that name the link's head words."""
-        return self._at(*([head] for head in link.heads())) if self._index else []
-
-    def _at(self, aspects: Sequence[int], opinions: Sequence[int]) -> list[Statement]:
+    def within(self, aspects: Sequence[int], opinions: Sequence[int]) -> list[Statement]:
+        """Those whose words are among these."""
+        if self._aspects.isdisjoint(aspects) and self._opinions.isdisjoint(opinions):
+            return []
         cells = product((None, *aspects), (None, *opinions))
         return [statement for cell in cells for statement in self._index.get(cell, ())]
 
@@ -40,30 +39,47 @@ def gather(graph: Graph, layers: Iterable[str]) -> list[Claim]:
 
     The user's candidate gives a group its spans, or else the surest scorer's, or else a rule's.
     """
-    proposed = [(layer, link) for layer in layers for link in graph.links[layer]]
-    proposed.sort(key=lambda p: (-p[1].authority, p[0] == RULE_CANDIDATES, -p[1].confidence))
     vetoes = ByWords(graph.vetoes.get(VETOES, ()))
     claims = []
     by_words: dict[tuple[int, int], Claim] = {}
     aspects: dict[int, Span] = {}
-    for layer, link in proposed:
-        ruled = layer == RULE_CANDIDATES
-        if ruled and (against := [veto for veto in vetoes.on_heads(link) if _bars(veto, link)]):
-            claims.append(Claim(link.aspect, link.opinion, [link], {}, against, barred=True))
+    for _, ruled, _, _, source, link in _in_order(graph, layers):
+        aspect, opinion = link.aspect, link.opinion
+        named, said = words(aspect), words(opinion)
+        against = vetoes.within(named, said)
+        if ruled and against and (bars := [veto for veto in against if _bars(veto, link)]):
+            links = [link]
+            claims.append(Claim(aspect, opinion, links, links, [], {}, bars, barred=True))
             continue
-        cells = [(a, o) for a in words(link.aspect) or [-1] for o in words(link.opinion) or [-1]]
-        claim = next((by_words[cell] for cell in cells if cell in by_words), None)
+        cells = [*product(named or _NO_WORD, said or _NO_WORD)]
+        claim = next(filter(None, map(by_words.get, cells)), None)
         if claim is None:
-            aspect = link.aspect
-            if aspect and not link.binding:  # one extent for an aspect, whoever names it
-                aspect = aspects.get(aspect.head, aspect)
-            against = vetoes.within(link.aspect, link.opinion)
-            claim = Claim(aspect, link.opinion, [], {}, against, link.authority)
-            aspects |= {word: aspect for word in words(aspect) if aspect and word not in aspects}
+            if aspect:
+                if not link.binding:  # one extent for an aspect, whoever names it
+                    aspect = aspects.get(aspect.head, aspect)
+                for word in range(aspect.start, aspect.stop):
+                    aspects.setdefault(word, aspect)
+            claim = Claim(aspect, opinion, [], [], [], {}, against, link.authority)
             claims.append(claim)
-            by_words.update(dict.fromkeys(cells, claim))
-        (claim.rules if ruled else claim.scorers.setdefault(source_of(layer), [])).append(link)
+            for cell in cells:
+                by_words[cell] = claim
+        claim.links.append(link)
+        claim.sources.setdefault(source, []).append(link)
+        if ruled:
+            claim.rules.append(link)
+        else:
+            insort(claim.scorers, link, key=lambda link: -link.confidence)
     return claims
+
+
+def _in_order(graph: Graph, layers: Iterable[str]) -> list[tuple[int, bool, float, int, str, Link]]:
+    """Each candidate with its source, after what it is sorted by."""
+    proposed = []
+    for layer in layers:
+        source, ruled = source_of(layer), layer == RULE_CANDIDATES
+        for link in graph.links[layer]:
+            proposed.append((-link.authority, ruled, -link.confidence, len(proposed), source, link))
+    return sorted(proposed)
 
 
 def source_of(layer: str) -> str:
@@ -71,5 +87,7 @@ def source_of(layer: str) -> str:
 
 
 def _bars(veto: Veto, link: Link) -> bool:
-    """A bundled veto does not touch what the user's rule or entry proposes."""
-    return veto.authority > Authority.BUNDLED or not link.binding
+    """It must name head words. A bundled veto spares what the user's rule or entry proposes."""
+    aspect, opinion = link.heads()
+    names_heads = veto.aspect in (None, aspect) and veto.opinion in (None, opinion)
+    return names_heads and (bool(veto.authority) or not link.binding)

@@ -1,7 +1,6 @@
 """The one place where a finding's polarity is decided. ``Judge.decide`` has the order."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from fnmatch import filter as matching
 
 from rulekit.engine.view import View
@@ -19,8 +18,8 @@ from rulekit.graph import (
 )
 from rulekit.opinions import layers as names
 from rulekit.opinions.agreement import Sides
-from rulekit.opinions.describing import described
-from rulekit.opinions.features import polarity_features
+from rulekit.opinions.describing import Describer
+from rulekit.opinions.features import RULES, polarity_features
 from rulekit.opinions.gathering import ByWords, gather, words
 from rulekit.opinions.reading import reader
 from rulekit.opinions.reading.priors import USUAL_SCORE
@@ -29,6 +28,8 @@ from rulekit.plugin.parts import Context, Stage
 
 _COMPARISON = Evidence("rule", "comparison")
 _SIGNS = {"positive": 1, "negative": -1}
+Option = tuple[Link, Polarity | None]
+"""A candidate to read, with the polarity that it states of its words."""
 
 
 class PolarityStage(Stage):
@@ -58,7 +59,7 @@ class Judge:
     def __init__(self, view: View, weights: Table) -> None:
         self._view, self._reader, self._sides = view, reader.Reader(view), Sides(view)
         self._rulings = ByWords(view.graph.rulings.get(names.RULINGS, ()))
-        self._weights = weights
+        self._weights, self._describer = weights, Describer(view)
 
     def verdicts(self, claims: list[Claim]) -> list[Verdict]:
         read = [(claim, self._read(claim)) for claim in claims]
@@ -89,30 +90,36 @@ class Judge:
 
         ``lent`` is the reading of an opinion about this claim's aspect, where it has none itself.
         """
-        rulings = self._rulings.within(claim.aspect, claim.opinion)
+        rulings = self._rulings.within(words(claim.aspect), words(claim.opinion))
         rulings.sort(key=lambda ruling: -ruling.authority)
-        return described(self._view, self._polarity(claim, reading, lent, rulings), rulings)
+        verdict = self._polarity(claim, reading, lent, rulings)
+        self._describer.describe(verdict, rulings)
+        return verdict
 
     def _polarity(
         self, claim: Claim, reading: Reading | None, lent: Reading | None, rulings: list[Ruling]
     ) -> Verdict:
-        ruling = next((ruling for ruling in rulings if ruling.polarity), None)
-        users = _users(claim, reading)
-        if ruling and ruling.polarity and (ruling.authority > Authority.BUNDLED or not users):
-            return _verdict(claim, reading, "set", ruling.polarity, 0, (ruling.evidence,))
+        judged = claim.judged()
+        users = _users(claim, reading, judged)
+        for ruling in rulings:
+            if ruling.polarity and (ruling.authority or not users):
+                return _verdict(claim, reading, "set", ruling.polarity, 0, (ruling.evidence,))
         if users:
             return users
-        weighed = self._weighed(claim, reading, lent)
+        weighed = self._weighed(claim, reading, lent, judged)
         sign = self._sides.sign(weighed)
         if sign and sign * weighed.score <= 0:
             polarity, evidence = reader.polarity_of(sign), (_COMPARISON, *weighed.evidence)
             return _verdict(claim, reading, "comparison", polarity, -weighed.score, evidence)
         return weighed
 
-    def _weighed(self, claim: Claim, reading: Reading | None, lent: Reading | None) -> Verdict:
-        judged = claim.judged()
+    def _weighed(
+        self, claim: Claim, reading: Reading | None, lent: Reading | None, judged: Link | None
+    ) -> Verdict:
         if lent:
-            return replace(_as_read(claim, lent, "lexicons"), reading=reading)
+            verdict = _as_read(claim, lent, "lexicons")
+            verdict.reading = reading
+            return verdict
         if reading and (not judged or self._outweighs(claim, reading, judged)):
             return _as_read(claim, reading, "lexicons")
         if judged and judged.polarity:
@@ -127,39 +134,46 @@ class Judge:
 
     def _read(self, claim: Claim) -> Reading | None:
         """The first reading with a polarity, among each scorer's best candidate and the rules'."""
-        if not (claim.opinion or any(link.polarity for link in claim.rules)):
-            return None
-        # A scorer's polarity is its own verdict. A rule's is that of the words, before negation.
-        options = [(links[0], None) for links in claim.scorers.values()]
-        ruled = [(link, link.polarity) for link in claim.rules]
-        # Where several name the same words, the user's speaks, then a rule that states a polarity.
-        best = sorted([*options, *ruled], key=_rank)
-        by_heads = {link.heads(): (link, stated) for link, stated in best}
+        best: dict[tuple[int, int], Option] = {}
+        for option in _options(claim):
+            heads = option[0].heads()
+            if heads not in best or _rank(option) >= _rank(best[heads]):
+                best[heads] = option
         readings = []
-        for heads in dict.fromkeys(link.heads() for link in claim.links()):
-            if heads in by_heads and (claim.opinion or by_heads[heads][1]):
-                readings.append(self._reader.read(*by_heads[heads]))
-                if readings[-1].polarity:
-                    return readings[-1]
-        return min(readings, key=lambda reading: reading.status == "unknown")
+        for link in claim.links if best else ():
+            chosen = best.pop(link.heads(), None)
+            if chosen and (claim.opinion or chosen[1]):
+                readings.append(reading := self._reader.read(*chosen))
+                if reading.polarity:
+                    return reading
+        return min(readings, key=lambda r: r.status == "unknown") if readings else None
 
 
-def _rank(option: tuple[Link, Polarity | None]) -> tuple[bool, Authority, bool]:
+def _options(claim: Claim) -> list[Option]:
+    """A scorer's polarity is its own verdict. A rule's is that of the words, before negation."""
+    options: list[Option] = []
+    for source, links in claim.sources.items() if claim.opinion else ():
+        if source != RULES:
+            options.append((links[0], None))
+    for link in claim.rules:
+        options.append((link, link.polarity))
+    return options
+
+
+def _rank(option: Option) -> tuple[bool, Authority, bool]:
+    """Where several name the same words, the user's speaks, then a rule that states a polarity."""
     link, stated = option
     return link.binding and bool(stated), link.authority, bool(stated)
 
 
 def _reaches_aspect(reading: Reading) -> bool:
-    excepted = any(mark.aspect is not None for mark in reading.marks)
+    excepted = reading.marks and any(mark.aspect is not None for mark in reading.marks)
     return excepted or reading.status in ("unasserted", "struck")
 
 
-def _users(claim: Claim, reading: Reading | None) -> Verdict | None:
+def _users(claim: Claim, reading: Reading | None, judged: Link | None) -> Verdict | None:
     """What the user's own rule, entry or mark says, or a plugin's candidate that is binding."""
-    judged = claim.judged()
-    if reading and reading.authority > Authority.BUNDLED:
-        return _as_read(claim, reading, "user")
-    if reading and reading.status == "unasserted" and claim.authority > Authority.BUNDLED:
+    if reading and (reading.authority or (claim.authority and reading.status == "unasserted")):
         return _as_read(claim, reading, "user")
     if judged and judged.binding and judged.polarity:
         return _verdict(claim, reading, "user", judged.polarity, judged.score / 2)

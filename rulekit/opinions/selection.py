@@ -1,15 +1,15 @@
 """The one place where a finding is kept or dropped. It never changes a polarity."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fnmatch import filter as matching
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rulekit.graph import Authority, Claim, Evidence, Finding, Graph, Link, Status, Verdict
 from rulekit.opinions import layers as names
 from rulekit.opinions.contractions import uncut
 from rulekit.opinions.duplicates import distinct
-from rulekit.opinions.features import RULES, sources, trust_features, with_rivals
+from rulekit.opinions.features import RULES, stated_confidence, trust_features, with_rivals
 from rulekit.opinions.gathering import source_of, words
 from rulekit.opinions.weights import Weights, chance
 from rulekit.plugin.parts import Context, Stage
@@ -46,7 +46,8 @@ class SelectionStage(Stage):
             findings = self._select(graph)
             findings.sort(key=Link.order)
             reported = [f for f in findings if f.status == "reported"]
-            graph.links[names.OPINIONS] = [*uncut(graph, _with_topics(graph, reported, findings))]
+            _lend_topics(graph, reported, findings)
+            graph.links[names.OPINIONS] = [*uncut(graph, reported)]
             graph.links[names.DROPPED] = [f for f in findings if f.status != "reported"]
 
     def _select(self, graph: Graph) -> list[Finding]:
@@ -65,63 +66,55 @@ class SelectionStage(Stage):
             else:
                 doubtful.append(finding_of(verdict, confidence, "doubtful"))
         kept = set(map(id, distinct(graph, confident, doubtful)))
-
-        def settled(finding: Finding) -> Finding:
-            status: Status = "repeated" if finding.status == "reported" else "doubtful"
+        for finding in (*confident, *doubtful):
             if id(finding) in kept:
-                status = "reported" if finding.confidence >= (least or 0) else "doubtful"
-            return finding if status == finding.status else replace(finding, status=status)
+                finding.status = "reported" if finding.confidence >= (least or 0) else "doubtful"
+            elif finding.status == "reported":
+                finding.status = "repeated"
+        return [*confident, *doubtful, *ruled_out]
 
-        return [*map(settled, confident + doubtful), *ruled_out]
-
-    def confidence(self, graph: Graph, verdict: Verdict, rivals: list[Claim]) -> float:
-        """The chance that a verdict is right."""
-        claim = verdict.claim
-        if claim.authority > Authority.BUNDLED:
+    def confidence(self, graph: Graph, verdict: Verdict, rivals: Sequence[Claim]) -> float:
+        """The chance that a verdict is right: the highest that any of its sources gives it."""
+        claim, weights = verdict.claim, self.weights
+        if claim.authority:
             return 1.0
-        proposing = sources(claim)
-        fitted = self.weights.sources if claim.shape in self.weights.trust else []
-        chances = [
-            _UNFITTED if source == RULES else link.confidence
-            for source, links in proposing.items()
-            if source not in fitted
-            for link in links
-        ]
-        ids = (item.name for link in claim.rules for item in link.evidence if item.source == "rule")
-        if not self.weights.rules.issuperset(
-            ids
-        ):  # such as a plugin's, which has earned nothing yet
-            chances.append(_UNFITTED)
-        if any(source in fitted for source in proposing):
-            features = trust_features(graph, verdict, rivals)
-            chances.append(chance(self.weights.trust[claim.shape], features))
+        trust = weights.trust.get(claim.shape)
+        fitted, chances = False, []
+        for source, links in claim.sources.items():
+            if trust is not None and source in weights.sources:
+                fitted = True
+            else:
+                chances.append(_UNFITTED if source == RULES else stated_confidence(links))
+        for link in claim.rules:
+            for maker, name in link.evidence:
+                if maker == "rule" and name not in weights.rules:
+                    chances.append(_UNFITTED)  # such as a plugin's, which has earned nothing yet
+        if fitted:
+            chances.append(chance(trust, trust_features(graph, verdict, rivals)))
         return round(max(chances), 3)
 
 
-def _with_topics(graph: Graph, reported: list[Finding], findings: list[Finding]) -> list[Finding]:
+def _lend_topics(graph: Graph, reported: list[Finding], findings: list[Finding]) -> None:
     """One that has no topic takes that of the nearest candidate in its sentence."""
-    if all(finding.topic for finding in reported):
-        return reported
+    if not (lacking := [finding for finding in reported if not finding.topic]):
+        return
     described = sorted((f for f in findings if f.topic), key=lambda f: f.confidence)
     topics = {word: f.topic for f in described for word in words(f.opinion or f.aspect)}
-
-    def lent(finding: Finding) -> Finding:
-        head = next(word for word in reversed(finding.heads()) if word >= 0)
-        near = [(abs(word - head), word) for word in graph.sentence_of[head] if word in topics]
-        return replace(finding, topic=topics[min(near)[1]]) if near else finding
-
-    return [finding if finding.topic else lent(finding) for finding in reported]
+    for finding in lacking:
+        head = finding.order()[0]
+        if near := [(abs(word - head), word) for word in graph.sentence_of[head] if word in topics]:
+            finding.topic = topics[min(near)[1]]
 
 
 def bar_to(verdict: Verdict) -> tuple[Status, tuple[Evidence, ...]] | None:
     """What rules a verdict out at any confidence, if anything does."""
     claim, reading = verdict.claim, verdict.reading
     if claim.barred:
-        return "vetoed", _ordered(veto.evidence for veto in claim.vetoes)
-    if not any(link.binding for link in claim.rules):
+        return "vetoed", _ordered(*(veto.evidence for veto in claim.vetoes))
+    if not (claim.rules and claim.rules[0].binding):  # the user's come first
         # A bundled veto only lowers the confidence in a scorer's candidate.
-        if own := [veto for veto in claim.vetoes if veto.authority > Authority.BUNDLED]:
-            return "vetoed", _ordered(veto.evidence for veto in own)
+        if claim.vetoes and (own := [veto.evidence for veto in claim.vetoes if veto.authority]):
+            return "vetoed", _ordered(*own)
         if reading and reading.status == "struck":
             return "struck", reading.evidence
     if not claim.opinion or claim.authority == Authority.USER_RULE:
@@ -139,21 +132,22 @@ def finding_of(
 ) -> Finding:
     """The verdict with the spans that its candidates give it."""
     claim, reading = verdict.claim, verdict.reading
-    links = claim.links()
-    opinion = claim.opinion
+    first, opinion, evidence = claim.links[0], claim.opinion, verdict.evidence
+    for link in claim.links:
+        evidence = (*evidence, *link.evidence)
     if opinion and reading and reading.opinion and reading.opinion.start < opinion.start:
         opinion = replace(opinion, start=reading.opinion.start)
     judged = claim.judged()
     return Finding(
         claim.aspect,
         opinion,
-        _ordered([*(item for link in links for item in link.evidence), *verdict.evidence]),
+        _ordered(*evidence),
         verdict.polarity,
         verdict.score,
         bool((reading and reading.negated) or (judged and judged.negated)),
         confidence,
-        binding=links[0].binding,
-        by_entry=links[0].by_entry,
+        binding=first.binding,
+        by_entry=first.by_entry,
         kind=verdict.says.kind or "judgement",
         topic=verdict.says.topic,
         other=bool(verdict.says.other),
@@ -164,7 +158,8 @@ def finding_of(
     )
 
 
-def _ordered(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
+@lru_cache(maxsize=4096)
+def _ordered(*evidence: Evidence) -> tuple[Evidence, ...]:
     return tuple(sorted(set(evidence), key=lambda item: (_SOURCE_ORDER.get(item.source, 2), item)))
 
 

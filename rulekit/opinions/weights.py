@@ -44,5 +44,5 @@ class Weights:
 
 def chance(weights: Mapping[str, float], features: Mapping[str, float]) -> float:
     """The logistic model's answer."""
-    total = math.fsum(weights.get(name, 0.0) * value for name, value in features.items())
+    total = math.fsum([weights.get(name, 0.0) * value for name, value in features.items()])
     return 1 / (1 + math.exp(-max(total, -30)))

@@ -7,7 +7,7 @@ import numpy as np
 from rulekit import Stage
 from rulekit.api.models import Model, WordTable, softmax, word_key
 from rulekit.graph import Graph, Link, Scores
-from rulekit_bilstm.linking import EVIDENCE, scored_link, with_given
+from rulekit_bilstm.linking import EVIDENCE, polarities_of, with_given
 from rulekit_bilstm.stage import CANDIDATES
 from rulekit_bilstm.static.spans import OUTSIDE, around, from_chances
 
@@ -48,6 +48,6 @@ class StaticScorerStage(Stage):
             window = around((first, last), len(sentence))
             marks = np.array([[first <= word <= last] for word in window], np.float32)
             inputs = np.hstack([rows[window.start : window.stop], marks])
-            logits = self._classifier.run(None, {"rows": inputs[None]})[0][0]
+            logits = self._classifier.run(None, {"rows": inputs[None]})[0]
             span = graph.span(sentence[first], sentence[last] + 1, (EVIDENCE,))
-            yield scored_link(span, None, chance, logits)
+            yield Link(span, None, (EVIDENCE,), *polarities_of(logits)[0], confidence=chance)

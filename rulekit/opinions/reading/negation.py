@@ -39,6 +39,7 @@ class Negation:
     def __init__(self, view: View) -> None:
         self._view = view
         self._graph = view.graph
+        self._denying: dict[range, bool] = {}
 
     def _has(self, lexicon: str, word: int) -> bool:
         return word in self._view.terms[lexicon]
@@ -50,6 +51,8 @@ class Negation:
 
     def denials(self, span: Span) -> list[Span]:
         """The negators that reach a phrase, even where they only stress it."""
+        if not self._may_deny(self._graph.sentence_of[span.head]):
+            return []
         graph, listed = self._graph, self._view.terms["negators"]
         words: dict[int, Span] = {}
         for word, below in self._climb(span.head):
@@ -75,6 +78,16 @@ class Negation:
         # "Neither fast nor cheap" and "don't need no help" each deny once.
         chorus = any(graph.upos[s.head] in ("CCONJ", "DET") for s in found)
         return found[:1] if chorus and all(self._has("negators", s.head) for s in found) else found
+
+    def _may_deny(self, sentence: range) -> bool:
+        """Most sentences have no word that could."""
+        if sentence not in self._denying:
+            feats, terms = self._graph.feats[sentence.start : sentence.stop], self._view.terms
+            self._denying[sentence] = "=Neg" in "".join(feats) or not (
+                terms["negators"].keys().isdisjoint(sentence)
+                and terms["negating_verbs"].keys().isdisjoint(sentence)
+            )
+        return self._denying[sentence]
 
     def _climb(self, word: int) -> Iterator[tuple[int, int | None]]:
         """The word and the heads whose negation reaches it, each with its complement if any."""

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from rulekit.engine.view import View
 from rulekit.graph import ROOT, Authority, Evidence, Link, Mark, MarkName, Polarity, Reading, Span
 from rulekit.opinions.layers import SCOPE, STRENGTH_ADDED, STRENGTH_FACTOR
 from rulekit.opinions.reading.negation import Negation, modifiers
-from rulekit.opinions.reading.priors import USUAL, Prior, prior_of
+from rulekit.opinions.reading.priors import USUAL, Prior, prior_of, term_in
 
 REVERSED = -0.74
 """What negation multiplies a valence by: "not good" is weaker than "bad". It is VADER's figure."""
@@ -66,7 +67,8 @@ class Reader:
 
     def __init__(self, view: View) -> None:
         self._view, self._graph = view, view.graph
-        self._negation = Negation(view)
+        self._negators = cache(Negation(view).negators)
+        self._lexicon = view.lexicons.get("opinions")
         self._marks: dict[int, list[Mark]] = {}
         for layer in SCOPE.values():
             for mark in view.graph.marks.get(layer, ()):
@@ -76,7 +78,7 @@ class Reader:
         """``stated`` is the polarity that a rule gives the link's words, before negation."""
         span = link.opinion or link.aspect
         assert span is not None
-        removal = self._view.lexicons.get("opinions").removal(self._graph, span.head)
+        removal = self._lexicon.removal(self._graph, span.head)
         if removal and link.opinion and not link.binding:
             return Reading("struck", link.opinion, (removal.evidence,), Authority.USER_ENTRY)
         prior, authority = self._prior(link, stated)
@@ -84,19 +86,16 @@ class Reader:
             # "Please don't" and "I hope you add" ask as much as "add" does.
             score = score_of(prior.valence)
             return Reading("read", link.opinion, prior.evidence, authority, stated, score)
-        word, listed = (span.head, span) if stated and link.opinion else self._bearer(span)
+        listed = span if stated and link.opinion else self._bearer(span)
         # A scorer's span may hold the negator already, so it is sought from the word itself.
-        negators = self._negation.negators(listed)
-        marks = self._marks_on(word, listed, link.aspect) if link.opinion else {}
-        if (
-            authority > Authority.BUNDLED
-            and "insufficient" in marks
-            and not marks["insufficient"].authority
-        ):
-            del marks[
-                "insufficient"
-            ]  # it takes any quality for a good one, and the user knows better
-        opinion = link.opinion and _widened(link.opinion, marks, negators)
+        negators = self._negators(listed)
+        marks = self._marks_on(listed, link.aspect) if link.opinion else {}
+        if authority and "insufficient" in marks and not marks["insufficient"].authority:
+            # It takes any quality for a good one, and the user knows better.
+            del marks["insufficient"]
+        opinion = link.opinion
+        if opinion and (marks or negators):
+            opinion = _widened(opinion, marks, negators)
         negated = len(negators) % 2 == 1
         if "unasserted" in marks and marks.keys().isdisjoint(WISHES):
             mark = marks["unasserted"]
@@ -111,16 +110,18 @@ class Reader:
                 acted.append(marks[name])
         if not (prior or acted):
             return Reading("unknown", opinion, negated=negated)
-        evidence = (*(prior.evidence if prior else ()), *(mark.evidence for mark in acted))
+        evidence = prior.evidence if prior else ()
+        for mark in acted:
+            evidence, authority = (*evidence, mark.evidence), max(authority, mark.authority)
         if not final:
-            valence = self._emphasised(valence, word)
+            valence = self._emphasised(valence, listed.head)
             if negated:
                 valence, evidence = (valence or 1) * REVERSED, (*evidence, NEGATION)
         return Reading(
             "read",
             opinion,
             evidence,
-            max([authority, *(mark.authority for mark in acted)]),
+            authority,
             "conflict" if stated == "conflict" else polarity_of(valence),
             score_of(valence),
             negated and link.opinion is not None,
@@ -137,21 +138,18 @@ class Reader:
             prior = self._inherited(link.opinion.head, link.aspect)
         return prior, Authority.USER_ENTRY if by_entry else Authority.BUNDLED
 
-    def _bearer(self, span: Span) -> tuple[int, Span]:
-        """The word that the grammar acts on, with its phrase: "working" in "stopped working"."""
-        listed = self._view.terms["opinions"]
-        word = next((w for w in (span.head, *range(span.start, span.stop)) if w in listed), None)
-        if word is None:
-            return span.head, Span(span.head, span.head + 1, span.head)
-        return word, listed[word].span
+    def _bearer(self, span: Span) -> Span:
+        """The phrase whose head the grammar acts on: "working" in "stopped working"."""
+        term = term_in(self._view, span)
+        return term.span if term else Span(span.head, span.head + 1, span.head)
 
-    def _marks_on(self, word: int, listed: Span, aspect: Span | None) -> dict[MarkName, Mark]:
+    def _marks_on(self, listed: Span, aspect: Span | None) -> dict[MarkName, Mark]:
         """A cue within a listed phrase marks nothing: "too good" is praise."""
-        if word not in self._marks:
+        if listed.head not in self._marks:
             return {}
         marks = (
             mark
-            for mark in self._marks[word]
+            for mark in self._marks[listed.head]
             if mark.aspect is None or (aspect and mark.aspect == aspect.head)
             if mark.cue is None or mark.cue not in listed
         )
@@ -161,14 +159,14 @@ class Reader:
         """Words joined by "and" share their polarity, and "but" reverses it."""
         graph = self._graph
         first = graph.head[word] if graph.relation(word) == "conj" else word
-        if first == ROOT:
+        if first == ROOT or not (joined := graph.dependents(first, "conj")):
             return None
-        for other in sorted((first, *graph.dependents(first, "conj")), key=lambda w: abs(w - word)):
+        for other in sorted((first, *joined), key=lambda w: abs(w - word)):
             span = Span(other, other + 1, other)
             prior = prior_of(self._view, span, aspect)
             later = max(other, word)
             if prior and prior.valence and not graph.dependents(later, "nsubj"):
-                turns = [*self._negation.negators(span), *modifiers(self._view, later, "contrasts")]
+                turns = [*self._negators(span), *modifiers(self._view, later, "contrasts")]
                 valence = _INHERITED * prior.valence * (-1) ** len(turns)
                 return Prior(valence, (*prior.evidence, CONJUNCT))
         return None
