@@ -95,7 +95,9 @@ def identity(inputs: Inputs, context: Context, **more: object) -> dict[str, str]
     bundled = [
         p for h in hooks for p in plugins.gather(h, lang=settings.lang) if isinstance(p, Path)
     ]
-    versions = {f"{p.name} {p.dist and p.dist.version}" for p in entry_points(group="rulekit")}
+    points = entry_points(group="rulekit")
+    installed = {dist: dist.version for dist in {point.dist for point in points} if dist}
+    versions = {f"{point.name} {point.dist and installed[point.dist]}" for point in points}
     return (
         named
         | {

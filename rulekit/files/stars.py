@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from rulekit.disk.columns import cell_text, find_column, known, name_key, vocabulary
 from rulekit.errors import RulekitError
-from rulekit.files.dates import month_number
 from rulekit.messages import say, warn
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
@@ -51,6 +50,8 @@ def _parse(text: str) -> tuple[float, float | None] | None:
 
 def _before_they_were_dates(texts: set[str]) -> dict[str, str]:
     """A spreadsheet turns ``1/5`` into 5 January or 1 May. The 5 that all share gives it away."""
+    from rulekit.files.dates import month_number  # slow to load
+
     pairs = {
         text: [month_number(part) or 0 for part in match.groups() if part]
         for text in texts
