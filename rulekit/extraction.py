@@ -8,17 +8,21 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from rulekit.batch.pipeline import Pipeline, load
+from rulekit.batch.pipeline import Pipeline
+from rulekit.batch.pool import Pool, cores
 from rulekit.batch.progress import Summary, progress
 from rulekit.batch.tasks import lines_of, lines_with_parses
-from rulekit.batch.workers import map_batches
+from rulekit.batch.workers import WORTH_WORKERS, map_batches
 from rulekit.disk.paths import format_of
 from rulekit.errors import RulekitError
 from rulekit.files.batches import batches
 from rulekit.files.formats import Writer
 from rulekit.files.inputs import Inputs, Paths, read_options
 from rulekit.files.outputs import STDOUT, check_not_empty, check_output, is_stream, writing
+from rulekit.files.writers import write_lines
+from rulekit.pipeline.languages import with_bundled_splitter
 from rulekit.pipeline.loading import check_useful, make_context
+from rulekit.plugin.parts import Context
 from rulekit.records import Review
 
 
@@ -41,15 +45,23 @@ def extract(
     options = read_options(settings)
     if learn and settings.get("lang") == "auto":
         raise RulekitError("--learn reads one language. Give its code with --lang.")
-    if learn:  # it needs the rules, and so a parse, in any language
-        check_useful(pipeline := Pipeline(make_context(**settings)))
-    else:
-        pipeline = load(**settings)
-    files = Inputs(inputs, options, pipeline.context.plugins)
-    default = "table" if sys.stdout.isatty() else "jsonl"
-    return Run(pipeline, files, workers, cluster, learn).write(
-        output, output_format, default, resume
-    )
+    context = make_context(**settings)
+    if not learn:  # that needs the rules, and so a parse, in any language
+        context = with_bundled_splitter(context)
+    files = Inputs(inputs, options, context.plugins)
+    pool = None if learn or cluster else _head_start(context, files, workers)
+    with pool or nullcontext():
+        check_useful(pipeline := Pipeline(context))
+        default = "table" if sys.stdout.isatty() else "jsonl"
+        run = Run(pipeline, files, workers, cluster, learn, pool)
+        return run.write(output, output_format, default, resume)
+
+
+def _head_start(context: Context, inputs: Inputs, workers: int | None) -> Pool | None:
+    """Workers that set up while this process does, if the files are clearly large enough."""
+    size = sum(file.stat().st_size for file in inputs.files) if inputs.repeatable else 0
+    others = (cores() if workers is None else workers) - 1 if size > 2 * WORTH_WORKERS else 0
+    return Pool(others, Pipeline, context) if others > 0 else None
 
 
 def parse(
@@ -78,8 +90,9 @@ class Run:
         workers: int | None,
         cluster: str | None,
         learn: bool = False,
+        pool: Pool | None = None,
     ) -> None:
-        self._learn = learn
+        self._learn, self._pool = learn, pool
         self._pipeline, self._inputs = pipeline, inputs
         self._workers, self._cluster = workers, cluster
         self._summary = Summary()
@@ -90,9 +103,6 @@ class Run:
         self, output: str | os.PathLike[str] | None, stated: str | None, default: str, resume: bool
     ) -> Summary:
         """Write in the stated format, or that of the output's suffix, or else the default."""
-        from rulekit.batch.identity import downloaded, identity
-        from rulekit.batch.journal import journal_for, write_lines
-
         path = STDOUT if output is None else Path(output)
         if resume and (is_stream(path) or not self._inputs.repeatable):
             raise RulekitError("--resume needs files for both the input and the output (-o).")
@@ -104,6 +114,9 @@ class Run:
                 first = next(groups, [])  # so that a bad input fails before a header is printed
                 write_lines(writer, chain(first, chain.from_iterable(groups)), stream)
             return self._summary
+        from rulekit.batch.identity import downloaded, identity
+        from rulekit.batch.journal import journal_for
+
         writer = self._writer(stated or format_of(path))
         facts = identity(
             self._inputs, self._pipeline.context, output_format=stated, learn=self._learn
@@ -159,7 +172,8 @@ class Run:
             source = learned_first(self._pipeline, self._inputs, self._workers, self._cluster)
         with source as (pipeline, reviews), progress(self._inputs, done, shown=shown) as bar:
             groups = remaining(batches(reviews))
-            for lines in map_batches(pipeline, task, groups, self._workers, self._cluster):
+            places = self._workers, self._cluster, self._pool
+            for lines in map_batches(pipeline, task, groups, *places):
                 lines, repeated = lines[repeated:], 0
                 for line in lines:
                     self._summary.count(line)

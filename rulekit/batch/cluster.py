@@ -3,7 +3,7 @@
 import logging
 import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
@@ -15,7 +15,7 @@ from typing import Any
 from uuid import uuid4
 
 from rulekit.batch.identity import files_of, plugin_paths
-from rulekit.batch.workers import Submit, Task
+from rulekit.batch.pool import Place, Task
 from rulekit.errors import RulekitError, needing_extra
 from rulekit.pipeline.runner import Runner
 from rulekit.plugin.parts import Context
@@ -78,7 +78,7 @@ def _work(name: str, task: Task[Any], batch: Sequence[Review]) -> Any:
 
 
 @contextmanager
-def on_cluster(pipeline: Runner, address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
+def on_cluster(pipeline: Runner, address: str) -> Iterator[Place]:
     """Connect to a scheduler. Dask runs again whatever a lost worker was doing."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:

@@ -19,19 +19,10 @@ from filelock import FileLock, Timeout
 from rulekit.errors import RulekitError
 from rulekit.files.formats import Writer
 from rulekit.files.outputs import writing
-from rulekit.files.writers import JSON_LINES
+from rulekit.files.writers import JSON_LINES, write_lines
 from rulekit.messages import say
-from rulekit.records import Result
 
 _SYNC_SECONDS = 10
-
-
-def write_lines(writer: Writer, lines: Iterable[bytes], stream: BinaryIO) -> None:
-    """Write records, given as JSON Lines, in a writer's format."""
-    if writer is JSON_LINES:
-        stream.writelines(lines)
-    else:
-        writer.write((Result.from_dict(json.loads(line)) for line in lines), stream)
 
 
 class Journal:

@@ -1,5 +1,6 @@
 """The bundled writers of results."""
 
+import json
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice
@@ -69,3 +70,11 @@ WRITERS = {
     ".tsv": Writer(partial(_delimited, "\t"), needs_fields=True),
     ".xlsx": Writer(write_workbook, needs_fields=True),
 }
+
+
+def write_lines(writer: Writer, lines: Iterable[bytes], stream: BinaryIO) -> None:
+    """Write records, given as JSON Lines, in a writer's format."""
+    if writer is JSON_LINES:
+        stream.writelines(lines)
+    else:
+        writer.write((Result.from_dict(json.loads(line)) for line in lines), stream)

@@ -1,3 +1,4 @@
+import gc
 import os
 import resource
 import signal
@@ -56,6 +57,38 @@ def test_workers_started_after_a_parse_give_the_same_bytes(pipeline, corpus, unb
     assert pipeline("Great lamp.").opinions
     results = pipeline.pipe(corpus.read_text().split("\n"), batch_size=37, workers=2)
     assert b"".join(result.to_json() for result in results) == unbroken
+
+
+@pytest.mark.parametrize(("rows", "workers", "used"), [(50, 3, 1), (900, 1, 1), (900, 2, 2)])
+def test_the_caller_is_one_of_the_workers_and_does_a_small_input_alone(
+    pipeline, rows, workers, used
+):
+    reviews = [rulekit.Review(f"{row} " * 50) for row in range(rows)]
+    thresholds = gc.get_threshold()
+    done = list(pipeline.map(lambda _, rs: [(r.text, os.getpid()) for r in rs], reviews, workers))
+    assert [text for text, _ in done] == [review.text for review in reviews]
+    processes = {process for _, process in done}
+    assert os.getpid() in processes
+    assert len(processes) == used
+    assert gc.get_threshold() == thresholds
+
+
+def test_a_killed_worker_is_reported(pipeline):
+    caller = os.getpid()
+
+    def die(_, batch):
+        return list(batch) if os.getpid() == caller else os._exit(9)
+
+    with pytest.raises(rulekit.RulekitError, match="a worker was killed"):
+        list(pipeline.map(die, [rulekit.Review("Good. " * 50)] * 900, workers=2))
+
+
+def test_a_bad_rule_is_reported_once_though_workers_have_started(cli, write):
+    file = write("in.txt", "The lid is flimsy.\n" * 20_000)
+    rules = write("mine.yaml", "rules: [")
+    failed = cli("extract", file, "--rules", rules, "--workers", "2", status=1)
+    assert "not valid YAML" in failed.err
+    assert len(failed.err.splitlines()) == 1
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])

@@ -5,9 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rulekit import Review, RulekitError
-from rulekit.batch.journal import write_lines
 from rulekit.batch.tasks import lines_with_parses
-from rulekit.files.writers import WRITERS
+from rulekit.files.writers import WRITERS, write_lines
 from rulekit.graph import read_conllu, to_conllu
 from rulekit.graph.conllu import read_documents
 from rulekit.graph.model import COLUMNS
