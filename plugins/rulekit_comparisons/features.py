@@ -1,8 +1,9 @@
 """What the classifiers and the CRFs see of a sentence."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,6 +18,7 @@ _GAPS = (-20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21)
 _LONGEST_PATH = 4
 
 
+@lru_cache(20_000)
 def _shape(form: str) -> str:
     digits = any(map(str.isdigit, form))
     case = (
@@ -29,6 +31,16 @@ def _shape(form: str) -> str:
         else ""
     )
     return f"{case}{'9' * digits}{'.' * (not any(map(str.isalnum, form)))}"
+
+
+def pooled(vectors: Floats, sentences: Sequence[range]) -> Floats:
+    """A row for each sentence: the greatest of its words' values, and then their mean."""
+    rows = np.empty((len(sentences), 2, vectors.shape[1]), np.float32)
+    for at, words in enumerate(sentences):
+        own = vectors[words.start : words.stop]
+        rows[at, 0], rows[at, 1] = np.maximum.reduce(own), np.add.reduce(own)
+    rows /= np.array([(4, 2 * len(words)) for words in sentences], np.float32).reshape(-1, 2, 1)
+    return rows.reshape(len(rows), 2 * vectors.shape[1])
 
 
 @dataclass(eq=False)
@@ -50,7 +62,7 @@ class Sentence:
             filled = "".join("01"[bool(role)] for role in relation.roles())
             named += [f"rule={item.name}" for item in relation.evidence]
             named += [f"rule={relation.type}", f"roles={filled}", "rule"]
-        return named, np.concatenate([self.vectors.max(0) / 4, self.vectors.mean(0) / 2])
+        return named, pooled(self.vectors, [range(len(words))])[0]
 
     @cached_property
     def _own(self) -> list[list[str]]:
@@ -140,7 +152,8 @@ class Sentence:
                     f"within={graph.deprel[other]} {_path(graph, above, graph.head[other])}"
                 )
             item = dict.fromkeys(row + added, 1.0)
-            items.append(item | {f"between={side} {form}": 0.3 for form in between[-8:]})
+            item |= {f"between={side} {form}": 0.3 for form in between[-8:]}
+            items.append(item)
         for relation in self.matched.relations:
             whose = "own" if relation.word.overlaps(word) else "other"
             for role, span in zip(ROLES, relation.roles(), strict=True):

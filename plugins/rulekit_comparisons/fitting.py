@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import chdir
-from dataclasses import replace
 
 import numpy as np
 import pycrfsuite
@@ -13,7 +12,7 @@ from rulekit.api.regression import fit_linear
 from rulekit.graph import ROLES, Span
 from rulekit_comparisons.examples import Example, sided
 from rulekit_comparisons.features import Item
-from rulekit_comparisons.miner import NONE, WORD, Miner, Tagger, with_probe
+from rulekit_comparisons.miner import NONE, WORD, Miner, with_probe
 from rulekit_comparisons.preference import read
 
 Sequences = list[tuple[list[Item], Floats, list[str]]]
@@ -41,9 +40,9 @@ def fit_miner(examples: Sequence[Example], model: Model, method: str) -> Miner:
     classifier.save(model, "sentences")
     plain = [example for example in examples if example.type == NONE]
     plain = plain[:: max(1, len(plain) // len(tagged))][::_PLAIN_SHARE]
-    words = _fit_tagger(_word_sequences([*tagged, *plain]), model, "words")
-    roles = _fit_tagger(_role_sequences(tagged), model, "roles")
-    miner = Miner(classifier, words, roles, classifier)
+    _fit_tagger(_word_sequences([*tagged, *plain]), model, "words")
+    _fit_tagger(_role_sequences(tagged), model, "roles")
+    miner = Miner(model)
     judged = [(example, relation) for example in tagged for relation in example.relations]
     for example in examples:
         found = miner.relations(example.sentence, 1.0) if example.pair else ()
@@ -55,7 +54,7 @@ def fit_miner(examples: Sequence[Example], model: Model, method: str) -> Miner:
         [f"{r.type} {r.direction}" for _, r in judged], named, np.stack(vectors), least=1
     )
     verdicts.save(model, "verdicts")
-    return replace(miner, verdicts=verdicts)
+    return miner
 
 
 def _tags(words: range, spans: Iterable[tuple[str, Span | None]]) -> list[str]:
@@ -90,7 +89,7 @@ def _role_sequences(examples: Iterable[Example]) -> Sequences:
     return sequences
 
 
-def _fit_tagger(sequences: Sequences, model: Model, name: str) -> Tagger:
+def _fit_tagger(sequences: Sequences, model: Model, name: str) -> None:
     tags = [tag for _, _, row in sequences for tag in row]
     probe = fit_linear(tags, None, np.concatenate([v for _, v, _ in sequences]), cost=_PROBE_COST)
     probe.save(model, name)
@@ -99,4 +98,3 @@ def _fit_tagger(sequences: Sequences, model: Model, name: str) -> Tagger:
         trainer.append(with_probe(items, probe, vectors), row)
     with chdir(model.folder):  # on Windows, CRFsuite cannot open a path that is not ASCII
         trainer.train(f"{name}.crfsuite")
-    return Tagger.load(model, name)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from functools import cached_property
+from itertools import compress, islice, product
 from typing import Any, cast
 
 import numpy as np
@@ -15,7 +16,7 @@ from rulekit import RulekitError
 from rulekit.api.models import Floats, Linear, Model, softmax
 from rulekit.api.rules import View
 from rulekit.graph import ROLES, ComparisonType, Direction, Evidence, Graph, Relation, Span
-from rulekit_comparisons.features import Item, Sentence
+from rulekit_comparisons.features import Item, Sentence, pooled
 from rulekit_comparisons.patterns import Patterns
 from rulekit_comparisons.preference import directed, read
 
@@ -30,12 +31,15 @@ _MOST_WORDS, _MOST_A_WORD = 8, 12
 _LEAST_TAGGED = 0.1
 
 
-def sentences_of(graph: Graph, patterns: Patterns, layer: str | None) -> list[Sentence]:
-    """A graph's sentences, with the word vectors in ``layer``."""
+def sentences_of(
+    graph: Graph, patterns: Patterns, layer: str | None, wanted: Container[range] | None = None
+) -> list[Sentence]:
+    """A graph's sentences, or those that are ``wanted``, with the word vectors in ``layer``."""
     vectors = graph.vectors[layer].values if layer else np.zeros((len(graph), 0), np.float32)
     return [
         Sentence(graph, words, matched, vectors[words.start : words.stop])
         for words, matched in patterns.match(graph).items()
+        if wanted is None or words in wanted
     ]
 
 
@@ -118,17 +122,30 @@ class Tagger:
         return found
 
 
-@dataclass(frozen=True)
 class Miner:
-    classifier: Linear
-    words: Tagger
-    roles: Tagger
-    verdicts: Linear
+    """The parts after the classifier are large, and are read when a sentence first gets to them."""
 
-    @classmethod
-    def load(cls, model: Model) -> Miner:
-        taggers = Tagger.load(model, "words"), Tagger.load(model, "roles")
-        return cls(Linear.load(model, "sentences"), *taggers, Linear.load(model, "verdicts"))
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.classifier = Linear.load(model, "sentences")
+
+    @cached_property
+    def words(self) -> Tagger:
+        return Tagger.load(self._model, "words")
+
+    @cached_property
+    def roles(self) -> Tagger:
+        return Tagger.load(self._model, "roles")
+
+    @cached_property
+    def verdicts(self) -> Linear:
+        return Linear.load(self._model, "verdicts")
+
+    def promising(self, vectors: Floats, sentences: Sequence[range]) -> Iterator[range]:
+        """The sentences that would be worth tagging by their words' vectors alone."""
+        chances = softmax(self.classifier.logits(vector=pooled(vectors, sentences)))
+        plain = chances[:, self.classifier.labels.index(NONE)]
+        return compress(sentences, (plain <= 1 - _WORTH_TAGGING).tolist())
 
     def mine(self, sentence: Sentence, view: View) -> Iterator[Relation]:
         """The comparisons in a sentence. ``view`` has the run's lexicons."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from rulekit import Context, Stage
 from rulekit.api.layers import (
@@ -16,6 +17,8 @@ from rulekit.api.layers import (
 from rulekit.api.models import Model
 from rulekit.api.rules import View
 from rulekit.graph import Graph, Relation
+from rulekit_comparisons.cues import cued_sentences
+from rulekit_comparisons.patterns import Patterns
 from rulekit_comparisons.phrases import whole_relations
 from rulekit_comparisons.preference import NOT_CLAIMED, as_asserted, directed, read
 
@@ -31,23 +34,38 @@ class MinerStage(Stage):
 
     def __init__(self, context: Context, model: Model) -> None:
         self._context, self._model = context, model
+        self._own = model in context.own_models
         self._layer = vector_layer(model) if model.encoder else None
         self.needs = {WORDS if model.splitter else SYNTAX, *filter(None, [self._layer])}
 
     def load(self, layers: Collection[str]) -> None:
         from rulekit_comparisons.miner import Miner
-        from rulekit_comparisons.patterns import Patterns
 
-        self._miner = Miner.load(self._model)
-        self._patterns = Patterns(self._context, self._model.folder)
+        miner = self._miner = Miner(self._model)
+        if self._own:  # a damaged folder stops the run before its first row
+            _ = miner.words, miner.roles, miner.verdicts, self._patterns
+
+    @cached_property
+    def _patterns(self) -> Patterns:
+        return Patterns(self._context, self._model.folder)
 
     def run(self, graphs: Sequence[Graph]) -> None:
         from rulekit_comparisons.miner import sentences_of
 
         for graph in graphs:
             view = View(graph, self._context.lexicons)
-            sentences = sentences_of(graph, self._patterns, self._layer)
+            wanted = self._worth_mining(view)
+            sentences = sentences_of(graph, self._patterns, self._layer, wanted) if wanted else []
             graph.relations[MINED] = [r for s in sentences for r in self._miner.mine(s, view)]
+
+    def _worth_mining(self, view: View) -> set[range]:
+        """A user's labels may count anything as a comparison, so that model reads it all."""
+        graph = view.graph
+        if self._own or not self._layer:
+            return set(graph.sentences)
+        cued = cued_sentences(view)
+        rest = [sentence for sentence in graph.sentences if sentence not in cued]
+        return cued.union(self._miner.promising(graph.vectors[self._layer].values, rest))
 
 
 class ComparisonStage(Stage):

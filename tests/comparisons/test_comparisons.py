@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import unicodedata
 from itertools import permutations
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import rulekit
+import rulekit_comparisons
 from rulekit.gold.comparisons import comparison_files, read_comparisons
 from rulekit.tools.testing import run_tests
+from rulekit_comparisons.miner import Miner
 
 with Path(__file__).with_name("cases.tsv").open(encoding="utf-8") as table:
     CASES = list(csv.DictReader(table, delimiter="\t"))
@@ -240,3 +243,37 @@ def test_corrected_records_train_an_english_model(pipeline, write, tmp_path):
 def test_what_a_superlative_praises_is_no_loser(pipeline):
     texts = ["This is the best ramen in town.", "The best thing about this tent is the price."]
     assert {o.polarity for result in pipeline.pipe(texts) for o in result.opinions} == {"positive"}
+
+
+@pytest.fixture
+def copied(tmp_path):
+    bundled = Path(rulekit_comparisons.__file__).with_name("model")
+    return shutil.copytree(bundled, tmp_path / "model")
+
+
+def test_passing_over_sentences_without_a_cue_loses_no_plain_comparison(copied):
+    texts = [f"It came on Monday. {case['text']} The box was wet." for case in CASES]
+    bundled, own = (rulekit.load(preset="learned", model=model) for model in ([], copied))
+    assert list(map(said, bundled.pipe(texts))) == list(map(said, own.pipe(texts)))
+
+
+def test_only_a_sentence_with_a_cue_is_mined_unless_the_model_is_ones_own(
+    copied, write, monkeypatch
+):
+    mined = []
+    monkeypatch.setattr(Miner, "mine", lambda _, sentence, view: mined.append(sentence.words) or ())
+
+    def first_words(**settings):
+        mined.clear()
+        graph = rulekit.load(**settings)("Dinner came late. Lunch was better. We left.").graph
+        return [graph.form[sentence.start] for sentence in mined]
+
+    assert first_words() == ["Lunch"]
+    assert first_words(lexicon=write("comparison_cues.tsv", "term\nleave\n")) == ["Lunch", "We"]
+    assert first_words(model=copied) == ["Dinner", "Lunch", "We"]
+
+
+def test_a_damaged_model_of_ones_own_stops_the_run_before_any_comparison(copied):
+    (copied / "roles.crfsuite").write_bytes(b"")
+    with pytest.raises(rulekit.RulekitError, match="damaged"):
+        rulekit.load(model=copied)("Fine.")
