@@ -1,23 +1,23 @@
 """A pattern's tests on single words, compiled into filters."""
 
 import operator
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache, partial
+from itertools import chain
 
 import regex
 
-from rulekit.engine.view import RelationSet, View
+from rulekit.engine.view import Memo, Row, View, feature, is_among
 from rulekit.graph import Graph, fold
 from rulekit.rules.patterns import RuleError, Test
 
 Predicate = Callable[[Graph, int], bool]
-Row = tuple[int, ...]
-"""The words that are bound so far."""
 Operation = Callable[[View, list[Row]], list[Row]]
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _REGEX_SECONDS = 0.5
 _SHARE_OF_WORDS = {"NOUN": 0.2, "VERB": 0.12, "PRON": 0.1, "ADJ": 0.08, "DET": 0.1, "PROPN": 0.03}
+_SHARE_OF_EDGES = {"nsubj": 0.1, "det": 0.08, "case": 0.07, "advmod": 0.07, "obj": 0.05}
 
 
 def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -> Operation:
@@ -36,7 +36,7 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
         return [row for row in rows if (row[slot] in members) is wanted]
 
     def by_lemma(view: View, rows: list[Row]) -> list[Row]:
-        lemmas, parted = view.columns[subject], _parted_verbs(view, values)
+        lemmas, parted = view.graph.term, _parted_verbs(view, values)
         return [r for r in rows if (lemmas[r[slot]] in values or r[slot] in parted) is wanted]
 
     def by_phrase(view: View, rows: list[Row]) -> list[Row]:
@@ -49,18 +49,23 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
         return [row for row in rows if compare(layer.values[row[slot]], limit)] if layer else []
 
     def by_predicate(view: View, rows: list[Row]) -> list[Row]:
-        return [row for row in rows if bool(predicates[subject](view.graph, row[slot])) is wanted]
+        predicate, answers = predicates[subject], view.answers
+        for row in rows:
+            if (question := (predicate, row[slot])) not in answers:
+                answers[question] = bool(predicate(view.graph, row[slot]))
+        return [row for row in rows if answers[predicate, row[slot]] is wanted]
 
     values = _values(test)
     match test.kind:
         case "equals" if subject == "deprel":
-            return by_column(subject, RelationSet(values).__getitem__)
+            return by_column(subject, Memo(partial(is_among, values)).__getitem__)
         case "equals" if subject == "lemma":
             return by_lemma
         case "phrase":
             return by_phrase
         case "equals" if subject[0].isupper():
-            return by_column(subject, lambda value: not values.isdisjoint(value.split(",")))
+            has = Memo(lambda feats: not values.isdisjoint(feature(subject, feats).split(",")))
+            return by_column("feats", has.__getitem__)
         case "equals":
             return by_column(subject, values.__contains__)
         case "regex":
@@ -71,8 +76,8 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
 
 def _parted_verbs(view: View, lemmas: frozenset[str]) -> Collection[int]:
     """The verbs that have one of these lemmas only together with their particle."""
-    verbs = view.particle_verbs
-    if not verbs:
+    verbs = view.terms.particle_verbs
+    if not verbs or lemmas.isdisjoint(view.terms.spellings):
         return ()
     joined = (verb for verb in verbs if not lemmas.isdisjoint(verbs[verb].spellings))
     return {verb for verb in joined if view.graph.term[verb] not in lemmas}
@@ -111,28 +116,32 @@ def share(test: Test) -> float:
         return 0.04
     if test.kind != "equals" or test.subject[0].isupper():
         return 1
-    each = {"lemma": 0.003, "form": 0.004, "deprel": 0.04}.get(test.subject, 0.06)
-    return min(0.9, sum(_SHARE_OF_WORDS.get(value, each) for value in test.values))
+    usual = _SHARE_OF_EDGES if test.subject == "deprel" else _SHARE_OF_WORDS
+    each = {"lemma": 0.003, "form": 0.004, "deprel": 0.03}.get(test.subject, 0.06)
+    return min(0.9, sum(usual.get(value, each) for value in test.values))
 
 
-def compile_lookup(test: Test) -> Callable[[View], Sequence[int]]:
+def is_cue(test: Test) -> bool:
+    """Whether only words of certain spellings can pass a test."""
+    spelt = test.kind == "equals" and test.subject in ("form", "lemma")
+    return not test.negated and (spelt or test.kind in ("lexicon", "listed"))
+
+
+def compile_lookup(test: Test) -> Callable[[View], Iterable[int]]:
     """Find all words that pass a test whose ``share`` is under 1, without visiting the rest."""
-    subject = test.subject
-    if test.kind == "span":
-        return lambda view: list(view.covered[subject])
-    if test.kind != "equals":
-        return lambda view: list(view.terms[test.values[0]])
-    if subject == "deprel":
-        relations = RelationSet(frozenset(test.values))
-        return lambda view: [
-            word for name, words in view.index[subject].items() if relations[name] for word in words
-        ]
-    wanted = _values(test)
-    values = sorted(wanted)
+    subject, values = test.subject, _values(test)
+    ordered, related = sorted(values), Memo(partial(is_among, values))
 
-    def look_up(view: View) -> list[int]:
+    def by_relation(view: View) -> Iterable[int]:
         index = view.index[subject]
-        words = [word for value in values if value in index for word in index[value]]
-        return [*words, *_parted_verbs(view, wanted)] if subject == "lemma" else words
+        return chain(*map(index.__getitem__, filter(related.__getitem__, index)))
 
-    return look_up
+    def by_value(view: View) -> Iterable[int]:
+        words = chain(*filter(None, map(view.index[subject].get, ordered)))
+        return chain(words, _parted_verbs(view, values)) if subject == "lemma" else words
+
+    if test.kind == "span":
+        return lambda view: view.covered[subject]
+    if test.kind != "equals":
+        return lambda view: view.terms[test.values[0]]
+    return by_relation if subject == "deprel" else by_value

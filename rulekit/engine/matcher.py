@@ -1,32 +1,35 @@
 """Patterns, compiled once into a plan: look up the rarest word, then walk edges from it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from rulekit.engine.conditions import (
     Operation,
     Predicate,
-    Row,
     compile_filter,
     compile_lookup,
+    is_cue,
     share,
 )
-from rulekit.engine.paths import Walk, compile_walk
-from rulekit.engine.view import OverBudget, RelationSet, View
+from rulekit.engine.paths import State, Walk, compile_walk
+from rulekit.engine.view import OverBudget, Row, View
 from rulekit.graph import ROOT
-from rulekit.rules.patterns import Clause, Edge, Pattern, RuleError, Step, Test, reverse
+from rulekit.rules.patterns import Clause, Edge, Pattern, Route, RuleError, Test, reverse
 
 UNBOUND = -1
 """In a row, the value of a name whose ``optional`` group did not match."""
 
 _STEPS_A_WORD, _STEPS = 200, 20_000
+_Stretch = Callable[[View, int], range]
+"""Some words of the sentence that a word is in."""
 
 
 class Matcher:
     """Finds a pattern's bindings. ``names`` says which name each place in a row holds.
 
     Tests on ``deferred`` lexicons are not applied but listed in ``premises``, as (place, lexicon),
-    for the caller to decide as those lexicons grow.
+    for the caller to decide as those lexicons grow. Nothing matches in a review that has no word
+    for one of the ``cues``.
     """
 
     def __init__(
@@ -40,6 +43,7 @@ class Matcher:
         held = {name for name, _ in plan.premises}
         self.names = [name for name in plan.slots if name[0] != "_" or name in held]
         self.premises = [(self.names.index(name), lexicon) for name, lexicon in plan.premises]
+        self.cues = plan.cues
         self._kept = [plan.slots.index(name) for name in self.names]
         self._project = len(self.names) < len(plan.slots)
         self._place = pattern[0].place
@@ -72,6 +76,8 @@ class _Plan:
 
     def __post_init__(self) -> None:
         self.premises: list[tuple[str, str]] = []
+        self.cues: list[Test] = []
+        self.unsure: set[str] = set()
 
     def compile(self, clauses: Sequence[Clause]) -> list[Operation]:
         plain = [clause for clause in clauses if clause.kind == "match"]
@@ -84,6 +90,7 @@ class _Plan:
                     self.premises.append((node.name, test.values[0]))
                 else:
                     tests[node.name].append(test)
+        self.cues += [test for name in tests for test in tests[name] if is_cue(test)]
         operations = [op for name in tests if name in self.slots for op in self._keep(name, tests)]
         while True:
             closed = [e for e in edges if e.source in self.slots and e.target in self.slots]
@@ -98,14 +105,14 @@ class _Plan:
                 if not edge.fields[0] and (edge.source in self.slots or edge.target in self.slots)
             ]
             if not self.slots:
-                name, operation = self._anchor(tests, edges, plain[0])
+                name, operation = _anchor(tests, edges, plain[0])
             elif ties:
                 edge = min(ties, key=lambda edge: (edge.kind == "<<", edge.source in self.slots))
                 edges.remove(edge)
                 name = edge.target if edge.source in self.slots else edge.source
                 operation = self._follow(edge, name)
             else:
-                name, operation = free[0], _extend(0, _sentence, self._rivals(free[0]))
+                name, operation = free[0], _extend(0, _along(_sentence), self._rivals(free[0]))
             self.slots.append(name)
             operations += [operation, *self._keep(name, tests)]
         # An optional name can be tested for absence, so those groups come first.
@@ -113,26 +120,10 @@ class _Plan:
             operations += [self._group(clause) for clause in clauses if clause.kind == kind]
         return operations
 
-    def _anchor(
-        self, tests: dict[str, list[Test]], edges: list[Edge], clause: Clause
-    ) -> tuple[str, Operation]:
-        options = [(name, test) for name in tests for test in tests[name]]
-        for edge in edges:
-            if isinstance(step := edge.path, Step) and step.relations and not step.excluded:
-                implied = Test("equals", "deprel", tuple(step.relations), False, clause.place, "")
-                options.append((edge.source if step.up else edge.target, implied))
-        options = [option for option in options if share(option[1]) < 1]
-        if not options:
-            return next(iter(tests)), lambda view, _: [(word,) for word in range(len(view.head))]
-        name, test = min(options, key=lambda option: share(option[1]))
-        if test in tests[name]:
-            tests[name].remove(test)
-        look_up = compile_lookup(test)
-        return name, lambda view, _: list(zip(look_up(view)))
-
     def _keep(self, name: str, tests: dict[str, list[Test]]) -> list[Operation]:
         slot = self.slots.index(name)
-        return [compile_filter(test, slot, self.predicates) for test in tests[name]]
+        ordered = sorted(tests[name], key=lambda test: test.kind == "predicate")
+        return [compile_filter(test, slot, self.predicates) for test in ordered]
 
     def _rivals(self, name: str) -> list[int]:
         """The places whose word the name may not bind."""
@@ -142,9 +133,6 @@ class _Plan:
     def _follow(self, edge: Edge, name: str) -> Operation:
         forward = name == edge.target
         slot = self.slots.index(edge.source if forward else edge.target)
-        path = edge.path if forward or not edge.path else reverse(edge.path)
-        if isinstance(path, Step):
-            return _extend_one_edge(slot, path, self._rivals(name))
         return _extend(slot, _walk(edge, forward), self._rivals(name))
 
     def _check(self, edge: Edge) -> Operation:
@@ -157,86 +145,108 @@ class _Plan:
                 return [row for row in rows if (left[row[source]] == right[row[target]]) is same]
 
             return compare
-        walk = _walk(edge, True)
-        return lambda view, rows: [row for row in rows if row[target] in walk(view, (row[source],))]
+        if not edge.path:
+            beside = _beside(edge, True)
+            return lambda view, rows: [r for r in rows if r[target] in beside(view, r[source])]
+        walk = compile_walk(edge.path)
+        return lambda view, rows: [r[:-1] for r in walk(view, rows, source) if r[-1] == r[target]]
 
     def _group(self, clause: Clause) -> Operation:
         width = len(self.slots)
         named = {node.name for inner in clause.clauses for node in inner.nodes}
-        given = [slot for slot, name in enumerate(self.slots) if name in named]
+        given = [slot for slot, name in enumerate(self.slots) if name in named & self.unsure]
         inner = _Plan(list(self.slots), self.predicates, ())
         operations = inner.compile(clause.clauses)
         padding = (UNBOUND,) * (len(inner.slots) - width)
         optional = clause.kind == "optional"
         if optional:
             self.slots = inner.slots
+            self.unsure.update(inner.slots[width:])
 
         def group(view: View, rows: list[Row]) -> list[Row]:
-            ready = [r for r in rows if UNBOUND not in r or all(r[s] != UNBOUND for s in given)]
-            found = _run(operations, view, ready)
-            matched = {row[:width] for row in found}
-            rest = [row for row in rows if row not in matched] if matched else rows
-            return found + [row + padding for row in rest] if optional else rest
+            ready = [r for r in rows if all(r[s] != UNBOUND for s in given)] if given else rows
+            if found := _run(operations, view, ready):
+                matched = {row[:width] for row in found}
+                rows = [row for row in rows if row not in matched]
+            return found + [row + padding for row in rows] if optional else rows
 
         return group
+
+
+def _anchor(
+    tests: dict[str, list[Test]], edges: list[Edge], clause: Clause
+) -> tuple[str, Operation]:
+    """The name that is likely to have the fewest words, and the look-up that finds them."""
+    options = [(name, test, False) for name in tests for test in tests[name]]
+    for edge in edges:
+        if edge.path:
+            for name, path in ((edge.source, edge.path), (edge.target, reverse(edge.path))):
+                if opening := _opening(path):
+                    relations, up = opening
+                    implied = Test("equals", "deprel", relations, False, clause.place, "")
+                    options.append((name, implied, not up))
+    options = [option for option in options if share(option[1]) < 1]
+    if not options:
+        return next(iter(tests)), lambda view, _: list(zip(range(len(view.head))))
+    name, test, at_head = min(options, key=lambda option: (share(option[1]), option[2]))
+    if test in tests[name]:
+        tests[name].remove(test)
+    look_up = compile_lookup(test)
+
+    def heads(view: View, _: list[Row]) -> list[Row]:
+        return list(zip(sorted(set(map(view.head.__getitem__, look_up(view))) - {ROOT})))
+
+    return name, heads if at_head else lambda view, _: list(zip(look_up(view)))
+
+
+def _opening(path: Route) -> tuple[tuple[str, ...], bool] | None:
+    """The relations that a path must begin with, if they all lead one way, and whether it is up."""
+    start = State([(path,)])
+    steps = [step for step, _ in start.steps]
+    if start.final or start.jumps or len({step.up for step in steps}) > 1:
+        return None
+    if any(step.excluded or not step.relations for step in steps):
+        return None
+    return tuple(sorted({name for step in steps for name in step.relations})), steps[0].up
 
 
 def _walk(edge: Edge, forward: bool) -> Walk:
     if edge.path:
         return compile_walk(edge.path if forward else reverse(edge.path))
+    return _along(_beside(edge, forward))
 
-    def by_order(view: View, words: Collection[int]) -> Collection[int]:
-        (word,) = words
+
+def _beside(edge: Edge, forward: bool) -> _Stretch:
+    def stretch(view: View, word: int) -> range:
         sentence = view.graph.sentence_of[word]
         side = (
             range(word + 1, sentence.stop) if forward else range(word - 1, sentence.start - 1, -1)
         )
         return side[:1] if edge.kind == "<" else side
 
-    return by_order
+    return stretch
 
 
-def _sentence(view: View, words: Collection[int]) -> Collection[int]:
-    (word,) = words
+def _sentence(view: View, word: int) -> range:
     return view.graph.sentence_of[word]
 
 
-def _distinct(rows: list[Row], rivals: list[int]) -> list[Row]:
-    for slot in rivals:
-        rows = [row for row in rows if row[slot] != row[-1]]
-    return rows
+def _along(stretch: _Stretch) -> Walk:
+    def walk(view: View, rows: list[Row], slot: int) -> list[Row]:
+        longer = []
+        for row in rows:
+            view.spend(len(words := stretch(view, row[slot])))
+            longer += [(*row, word) for word in words]
+        return longer
+
+    return walk
 
 
 def _extend(slot: int, walk: Walk, rivals: list[int]) -> Operation:
     def extend(view: View, rows: list[Row]) -> list[Row]:
-        longer = []
-        for row in rows:
-            if words := walk(view, (row[slot],)):
-                view.spend(len(words))
-                longer += [(*row, word) for word in words]
-        return _distinct(longer, rivals)
+        longer = walk(view, rows, slot)
+        for rival in rivals if longer else ():
+            longer = [row for row in longer if row[rival] != row[-1]]
+        return list(longer)
 
     return extend
-
-
-def _extend_one_edge(slot: int, step: Step, rivals: list[int]) -> Operation:
-    """The commonest case of ``_extend``, without a call for each row."""
-    relations = RelationSet(step.relations, step.excluded)
-
-    def up(view: View, rows: list[Row]) -> list[Row]:
-        head, deprel = view.head, view.deprel
-        longer = [
-            (*row, head[word])
-            for row in rows
-            if relations[deprel[word := row[slot]]] and head[word] != ROOT
-        ]
-        return _distinct(longer, rivals)
-
-    def down(view: View, rows: list[Row]) -> list[Row]:
-        children, deprel = view.children, view.deprel
-        if len(rows) > 100:
-            view.spend(sum(len(children[row[slot]]) for row in rows))
-        longer = [(*row, c) for row in rows for c in children[row[slot]] if relations[deprel[c]]]
-        return _distinct(longer, rivals)
-
-    return up if step.up else down

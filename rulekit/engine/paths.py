@@ -1,77 +1,123 @@
-"""Edge paths, compiled into walks. A walk moves a set of words, so it ends even on a cycle."""
+"""Edge paths as automata, whose states are made when a walk first comes to them."""
 
-from collections.abc import Callable, Collection
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache, partial
 
 from rulekit.engine.pronouns import antecedent
-from rulekit.engine.view import RelationSet, View
+from rulekit.engine.view import Memo, Row, View, is_among
 from rulekit.graph import ROOT
-from rulekit.rules.patterns import Jump, Route, Step
+from rulekit.rules.patterns import Jump, Path, Route, Step
 
-Walk = Callable[[View, Collection[int]], Collection[int]]
+Walk = Callable[[View, list[Row], int], Collection[Row]]
+"""Lengthens each row by each word that can be reached from its word at a place."""
+_Rest = tuple[Route, ...]
+"""What is left of a path."""
 
 
+class State:
+    """A point along a path, which may end here if it is ``final``.
+
+    It may go on by any of its ``steps`` and ``jumps``. ``ups`` and ``downs`` give the state beyond
+    an edge, by the edge's relation.
+    """
+
+    __slots__ = ("downs", "final", "jumps", "steps", "ups")
+
+    def __init__(self, rests: Iterable[_Rest]) -> None:
+        self.final = False
+        self.steps: list[tuple[Step, _Rest]] = []
+        self.jumps: list[tuple[Jump, frozenset[_Rest]]] = []
+        ways = list(rests)
+        for way in ways:  # grows while it is walked
+            if not way:
+                self.final = True
+            elif isinstance(way[0], Step):
+                self.steps.append((way[0], way[1:]))
+            elif isinstance(way[0], Jump):
+                self.jumps.append((way[0], frozenset([way[1:]])))
+            else:
+                ways += [new for part in _unfolded(way[0]) if (new := part + way[1:]) not in ways]
+        directions = {step.up for step, _ in self.steps}
+        self.ups = Memo(partial(self._beyond, True)) if True in directions else None
+        self.downs = Memo(partial(self._beyond, False)) if False in directions else None
+
+    def _beyond(self, up: bool, deprel: str) -> State | None:
+        rests = frozenset(
+            rest
+            for step, rest in self.steps
+            if step.up == up and is_among(step.relations, deprel) != step.excluded
+        )
+        return _state(rests) if rests else None
+
+
+_state = lru_cache(10_000)(State)
+
+
+def _unfolded(path: Path) -> list[_Rest]:
+    """The ways to go along a path, with its outermost operator taken off."""
+    if path.kind == "row":
+        return [path.parts]
+    if path.kind == "choice":
+        return [(part,) for part in path.parts]
+    once = path.parts if path.kind == "?" else (*path.parts, Path("*", path.parts))
+    return [once] if path.kind == "+" else [once, ()]
+
+
+@lru_cache(10_000)
 def compile_walk(path: Route) -> Walk:
-    """The walk from some words to all the words that the path reaches, each once."""
-    if isinstance(path, Step):
-        return _step(path)
-    if isinstance(path, Jump):
-        return _jump(path)
-    walks = [compile_walk(part) for part in path.parts]
+    """The walk leaves each word in each state once, so it ends even on a cycle."""
+    start = State([(path,)])
 
-    def row(view: View, words: Collection[int]) -> Collection[int]:
-        for walk in walks:
-            if not (words := walk(view, words)):
-                break
-        return words
+    def walk(view: View, rows: list[Row], slot: int) -> Collection[Row]:
+        head, children, deprel = view.head, view.children, view.deprel
+        longer: dict[Row, None] = {}
+        seen = set()
+        for row in rows:
+            points = [(row[slot], start)]
+            for word, state in points:  # grows while it is walked
+                if state is not start:
+                    if (point := (row, word, state)) in seen:
+                        continue
+                    seen.add(point)
+                    view.spend(1)
+                if state.final:
+                    longer[row + (word,)] = None  # noqa: RUF005 - unpacking builds a list first
+                if (downs := state.downs) is not None:
+                    for child in children[word]:
+                        if beyond := downs[deprel[child]]:
+                            points.append((child, beyond))
+                ups = state.ups
+                if ups is not None and (beyond := ups[deprel[word]]) and head[word] != ROOT:
+                    points.append((head[word], beyond))
+                if state.jumps:
+                    points += _jumped(view, word, state)
+        return longer
 
-    def choice(view: View, words: Collection[int]) -> Collection[int]:
-        return {word for walk in walks for word in walk(view, words)}
-
-    def maybe(view: View, words: Collection[int]) -> Collection[int]:
-        further = walks[0](view, words)
-        return {*words, *further} if further else words
-
-    def repeat(view: View, words: Collection[int]) -> Collection[int]:
-        reached = set(words) if path.kind == "*" else set()
-        while words := set(walks[0](view, words)) - reached:
-            view.spend(len(words))
-            reached |= words
-        return reached
-
-    return {"row": row, "choice": choice, "?": maybe}.get(path.kind, repeat)
-
-
-def _jump(jump: Jump) -> Walk:
-    def reached(view: View, word: int) -> list[int]:
-        if jump.kind == "previous":
-            before = view.sentence_before(word)
-            view.spend(len(before))
-            return [other for other in before if view.head[other] == ROOT]
-        noun = antecedent(view, word)
-        return [] if noun is None else [noun]
-
-    def forth(view: View, words: Collection[int]) -> Collection[int]:
-        return {other for word in words for other in reached(view, word)}
-
-    def back(view: View, words: Collection[int]) -> Collection[int]:
-        sentence_of, count = view.graph.sentence_of, len(view.head)
-        sentences = {sentence_of[word] for word in words}
-        sentences |= {sentence_of[s.stop] for s in sentences if s.stop < count}
-        near = (word for sentence in sentences for word in sentence)
-        return [word for word in near if any(other in words for other in reached(view, word))]
-
-    return back if jump.up else forth
+    return walk
 
 
-def _step(step: Step) -> Walk:
-    relations = RelationSet(step.relations, step.excluded)
+def _jumped(view: View, word: int, state: State) -> list[tuple[int, State]]:
+    return [
+        (other, _state(rest))
+        for jump, rest in state.jumps
+        for other in (_back if jump.up else _forth)(view, jump, word)
+    ]
 
-    def up(view: View, words: Collection[int]) -> Collection[int]:
-        head, deprel = view.head, view.deprel
-        return {head[word] for word in words if relations[deprel[word]] and head[word] != ROOT}
 
-    def down(view: View, words: Collection[int]) -> Collection[int]:
-        children, deprel = view.children, view.deprel
-        return [child for word in words for child in children[word] if relations[deprel[child]]]
+def _forth(view: View, jump: Jump, word: int) -> list[int]:
+    if jump.kind == "previous":
+        before = view.sentence_before(word)
+        view.spend(len(before))
+        return [other for other in before if view.head[other] == ROOT]
+    noun = antecedent(view, word)
+    return [] if noun is None else [noun]
 
-    return up if step.up else down
+
+def _back(view: View, jump: Jump, word: int) -> list[int]:
+    """A jump to a word starts in its sentence or the next."""
+    sentence_of = view.graph.sentence_of
+    own = sentence_of[word]
+    stop = sentence_of[own.stop].stop if own.stop < len(view.head) else own.stop
+    return [other for other in range(own.start, stop) if word in _forth(view, jump, other)]

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
-from rulekit.engine.conditions import Predicate, Row
+from rulekit.engine.conditions import Predicate
+from rulekit.engine.cues import Cues
 from rulekit.engine.matcher import UNBOUND, Matcher
-from rulekit.engine.view import View
+from rulekit.engine.view import Row, View
 from rulekit.rules.rule import Action, Rule
 
 Term = tuple[str, str]
@@ -51,12 +53,16 @@ class Engine:
             CompiledRule(rule, Matcher(rule.pattern, predicates, growing))
             for rule in sorted(rules, key=lambda rule: rule.id)
         ]
+        self._cues: Cues | None = None
 
     def matches(self, view: View) -> list[Match]:
         """Every match, whether or not it holds."""
         matches = []
         term, nothing = view.graph.term, frozenset[Term]()
-        for compiled in self.rules:
+        cues = self._cues
+        if cues is None or cues.lexicons is not view.lexicons:
+            cues = self._cues = Cues([compiled.matcher for compiled in self.rules], view.lexicons)
+        for compiled in compress(self.rules, cues.possible(view)):
             if not (rows := compiled.matcher.rows(view)):
                 continue
             premises = [(s, name, view.terms[name]) for s, name in compiled.matcher.premises]

@@ -2,21 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from rulekit.graph import Graph
-from rulekit.lexicon import Found, Lexicons
+from rulekit.lexicon import Lexicons
 from rulekit.lexicon.entries import Parted
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
+Row = tuple[int, ...]
+"""The words that are bound so far."""
 
 
-class _Memo(dict[str, Value]):
-    def __init__(self, make: Callable[[str], Value]) -> None:
+class Memo(dict[Key, Value]):
+    """A function's values, each worked out when it is first looked up."""
+
+    __slots__ = ("_make",)
+
+    def __init__(self, make: Callable[[Key], Value]) -> None:
         self._make = make
 
-    def __missing__(self, key: str) -> Value:
+    def __missing__(self, key: Key) -> Value:
         value = self[key] = self._make(key)
         return value
 
@@ -31,19 +38,21 @@ class View:
         self.children = graph.children
         self.deprel = graph.deprel
         self.budget = 0
-        columns = self.columns = _Memo(lambda name: _column(graph, name))
-        self.index = _Memo(lambda name: _index(columns[name]))
-        self.terms: dict[str, dict[int, Found]] = lexicons.found_in(graph)
-        self.covered: dict[str, set[int]] = _Memo(lambda layer: _covered(graph, layer))
+        self.columns = Memo(partial(_column, graph))
+        self.index = Memo(partial(_index, graph))
+        self.terms = lexicons.found_in(graph)
+        self.covered = Memo(partial(_covered, graph))
+        self.answers: dict[tuple[object, int], bool] = {}
+        """What each predicate has said of each word."""
 
     def sentence_before(self, word: int) -> range:
         """The words of the review's previous sentence; none in its first."""
         start = self.graph.sentence_of[word].start
         return self.graph.sentence_of[start - 1] if start else range(0)
 
-    @cached_property
+    @property
     def particle_verbs(self) -> dict[int, Parted]:
-        return self.lexicons.particle_verbs(self.graph)
+        return self.terms.particle_verbs
 
     def spend(self, steps: int) -> None:
         """Count work against the budget of the pattern that is being matched."""
@@ -63,14 +72,16 @@ def _column(graph: Graph, name: str) -> Sequence[Any]:
             return graph.term
         case "form":
             return graph.folded
-        case "written form" | "written lemma" | "upos" | "xpos" | "deprel":
+        case "written form" | "written lemma" | "upos" | "xpos" | "deprel" | "feats":
             return getattr(graph, name.removeprefix("written "))  # type: ignore[no-any-return]
+    return list(map(partial(feature, name), graph.feats))
+
+
+@lru_cache(10_000)
+def feature(name: str, feats: str) -> str:
+    """The value of one of a word's features; nothing if it lacks it."""
     key = f"{name}="
-    values = {
-        feats: next((f[len(key) :] for f in feats.split("|") if f.startswith(key)), "")
-        for feats in set(graph.feats)
-    }
-    return [values[feats] for feats in graph.feats]
+    return next((pair[len(key) :] for pair in feats.split("|") if pair.startswith(key)), "")
 
 
 def _covered(graph: Graph, layer: str) -> set[int]:
@@ -79,21 +90,13 @@ def _covered(graph: Graph, layer: str) -> set[int]:
     return marked.union(*(range(span.start, span.stop) for span in graph.spans.get(layer, ())))
 
 
-def _index(column: Sequence[str]) -> dict[str, list[int]]:
+def _index(graph: Graph, name: str) -> dict[str, list[int]]:
     index = defaultdict(list)
-    for word, value in enumerate(column):
+    for word, value in enumerate(_column(graph, name)):
         index[value].append(word)
     return index
 
 
-class RelationSet(dict[str, bool]):
-    """Whether a relation, with or without its subtype, is one of the given ones, or is not."""
-
-    def __init__(self, relations: frozenset[str], excluded: bool = False) -> None:
-        self._relations, self._excluded = relations, excluded
-
-    def __missing__(self, deprel: str) -> bool:
-        relations = self._relations
-        named = not relations or deprel in relations or deprel.partition(":")[0] in relations
-        self[deprel] = named != self._excluded
-        return self[deprel]
+def is_among(relations: frozenset[str], deprel: str) -> bool:
+    """Whether a relation, with or without its subtype, is one of these. None stands for any."""
+    return not relations or deprel in relations or deprel.partition(":")[0] in relations

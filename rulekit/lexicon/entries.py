@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import compress, count, takewhile
-from operator import or_
+from functools import lru_cache
+from itertools import accumulate, compress, count, takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
@@ -19,6 +20,7 @@ GAP = "..."
 """In a term, where other words may stand: "let ... down"."""
 _WIDEST_GAP = 3
 _PARTICLE = "compound:prt"
+_REMEMBERED = 4096
 
 
 def normalise(term: str) -> str:
@@ -87,22 +89,30 @@ class Lexicon:
         self._entries: dict[str, list[Entry]] = {}
         self._longest: dict[str, int] = {}
         self._second_words: set[str] = set()
+        self._beginnings: set[str] = set()
         self._parted: dict[str, list[tuple[str, list[str], list[str]]]] = {}
         for source in sorted(sources, key=lambda source: (-source.rank, source.origin)):
             for entry in source.read():
                 term = normalise(entry.term)
                 entry = Entry(term, *entry[1:5], source.origin, source.rank, *entry[7:])
                 self._entries.setdefault(term, []).append(entry)
-                if f" {GAP} " in term:
-                    front, back = (part.split() for part in term.split(f" {GAP} ", 1))
-                    self._parted.setdefault(front[0], []).append((term, front, back))
-                elif " " in term:
-                    first, *rest = term.split()
-                    self._second_words.add(rest[0])
-                    # "Non-existent" is one word and "well-made" three.
-                    for opener in (first, f"{first}-{rest[0]}"):
-                        self._longest[opener] = max(self._longest.get(opener, 0), len(rest) + 1)
-        self._first_words = {*self._entries, *self._longest, *self._parted}
+                if " " in term:
+                    self._add_phrase(term)
+        self.cues = {*self._entries, *self._longest, *self._parted}
+        """A graph has none of the terms unless one of these is among its ``spellings``."""
+        self._word = lru_cache(_REMEMBERED)(self._look_up)
+
+    def _add_phrase(self, term: str) -> None:
+        self._beginnings.update(accumulate(term.split()[:-1], "{} {}".format))
+        if f" {GAP} " in term:
+            front, back = (part.split() for part in term.split(f" {GAP} ", 1))
+            self._parted.setdefault(front[0], []).append((term, front, back))
+        else:
+            first, second, *_ = words = term.split()
+            self._second_words.add(second)
+            # "Non-existent" is one word and "well-made" three.
+            for opener in (first, f"{first}-{second}"):
+                self._longest[opener] = max(self._longest.get(opener, 0), len(words))
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for entries in self._entries.values() for entry in entries)
@@ -126,14 +136,15 @@ class Lexicon:
 
     def at(self, graph: Graph, word: int) -> list[Entry]:
         """The entries for one word: those for its form as written, or else for its lemma."""
-        form, upos = graph.folded[word], graph.upos[word]
+        return self._look_up(graph.folded[word], graph.term[word], graph.upos[word])
+
+    def _look_up(self, form: str, term: str, upos: str) -> list[Entry]:
         by_form = self.entries(form, upos)
-        if form == graph.term[word]:
+        if form == term:
             return by_form
         if not by_form and any(e.removed and not e.upos for e in self._entries.get(form, ())):
             return []
-        by_lemma = self.entries(graph.term[word], upos)
-        return sorted(by_form + by_lemma, key=lambda entry: -entry.rank)
+        return sorted(by_form + self.entries(term, upos), key=lambda entry: -entry.rank)
 
     def removal(self, graph: Graph, word: int) -> Entry | None:
         """The user's entry that takes this word out of the lexicon, if there is one."""
@@ -149,9 +160,14 @@ class Lexicon:
 
         Each of the ``verbs`` is also looked up with its particle, wherever that stands.
         """
-        found = self._in_a_row(graph)
-        for verb, (particle, spellings) in (verbs or {}).items():
-            term = next((term for term in spellings if term in self._entries), None)
+        return self._find(graph, range(len(graph)), verbs or {})
+
+    def _find(
+        self, graph: Graph, starts: Iterable[int], verbs: Mapping[int, Parted]
+    ) -> dict[int, Found]:
+        found = self._in_a_row(graph, starts)
+        for verb, (particle, spellings) in verbs.items():
+            term = next(filter(self._entries.__contains__, spellings), None)
             if term and (verb not in found or particle not in found[verb].span):
                 found.pop(particle, None)
                 found.pop(verb, None)
@@ -159,36 +175,25 @@ class Lexicon:
                     found[verb] = Found(span_of(verb, [verb, particle]), entries)
         return found
 
-    def _in_a_row(self, graph: Graph) -> dict[int, Found]:
+    def _in_a_row(self, graph: Graph, starts: Iterable[int]) -> dict[int, Found]:
         found: dict[int, Found] = {}
         taken: set[int] = set()
-        known, openers, seconds = self._entries, self._longest, self._second_words
+        forms, terms, openers, parted = graph.folded, graph.term, self._longest, self._parted
         covered = 0
-        forms, terms, wanted = graph.folded, graph.term, self._first_words
-        if wanted.isdisjoint(forms) and wanted.isdisjoint(terms):
-            return found
-        looked_up: dict[tuple[str, str, str], list[Entry]] = {}
-        listed = map(or_, map(wanted.__contains__, forms), map(wanted.__contains__, terms))
-        for word in compress(count(), listed):
+        for word in starts:
             if word < covered or word in taken:
                 continue
-            form, term, after = forms[word], terms[word], min(word + 1, len(forms) - 1)
-            may_open = (term in openers or form in openers) and (
-                forms[after] in seconds or terms[after] in seconds or "-" in form + forms[after]
-            )
-            phrase = self._phrase(graph, word) if may_open else None
-            if term in self._parted or form in self._parted:
+            form, term = forms[word], terms[word]
+            phrase = self._phrase(graph, word) if term in openers or form in openers else None
+            if term in parted or form in parted:
                 phrase = self._apart(graph, word, phrase.span.stop if phrase else 0) or phrase
             if phrase:
                 covered = min(phrase.span.gaps, default=phrase.span.stop)
                 taken.update(phrase.span.own_words())
                 if phrase.entries:
                     found[phrase.span.head] = phrase
-            elif term in known or form in known:
-                if (key := (form, term, graph.upos[word])) not in looked_up:
-                    looked_up[key] = self.at(graph, word)
-                if entries := looked_up[key]:
-                    found[word] = Found(Span(word, word + 1, word), entries)
+            elif entries := self._word(form, term, graph.upos[word]):
+                found[word] = Found(word_span(word), entries)
         return found
 
     def _apart(self, graph: Graph, start: int, beyond: int) -> Found | None:
@@ -216,21 +221,35 @@ class Lexicon:
         return None
 
     def _phrase(self, graph: Graph, start: int) -> Found | None:
-        most = max(self._longest.get(word, 0) for word in (graph.term[start], graph.folded[start]))
-        spellings, longest = {""}, None
+        forms, terms, seconds = graph.folded, graph.term, self._second_words
+        after = start + 1 if start + 1 < len(forms) else start
+        form = forms[after]
+        if form not in seconds and terms[after] not in seconds and "-" not in forms[start] + form:
+            return None
+        most = max(self._longest.get(terms[start], 0), self._longest.get(forms[start], 0))
+        begun, longest = [""], None
         for word in range(start, min(start + 2 * most, graph.sentence_of[start].stop)):
             if graph.form[word] == "-":
                 continue
-            ways = {graph.term[word], graph.folded[word].replace("-", " ")}
-            spellings = {f"{before} {way}".lstrip() for before in spellings for way in ways}
-            for term in sorted(spellings & self._entries.keys()):
-                if " " in term:
+            ways = {terms[word], forms[word].replace("-", " ")}
+            spellings = sorted([f"{before} {way}".lstrip() for before in begun for way in ways])
+            begun = []
+            for term in spellings:
+                if " " in term and term in self._entries:
                     span = graph.span(start, word + 1)
                     longest = Found(span, self.entries(term, graph.upos[span.head]))
+                if term in self._beginnings:
+                    begun.append(term)
             most -= 1
-            if not most:
+            if not (most and begun):
                 break
         return longest
+
+
+@lru_cache(_REMEMBERED)
+def word_span(word: int) -> Span:
+    """The span of one word. A span never changes, so all reviews share it."""
+    return Span(word, word + 1, word)
 
 
 def span_of(head: int, words: Collection[int]) -> Span:
@@ -247,44 +266,61 @@ class Lexicons:
         taken = STANDARD | {s.name for s in self.sources if not s.graded}
         self.sources += [replace(s, name="opinions") for s in self.sources if s.name not in taken]
         self._loaded: dict[str, Lexicon] = {}
-        self._found: WeakKeyDictionary[Graph, _FoundIn] = WeakKeyDictionary()
-        self._verbs: WeakKeyDictionary[Graph, dict[int, Parted]] = WeakKeyDictionary()
+        self._found: WeakKeyDictionary[Graph, FoundIn] = WeakKeyDictionary()
 
     def names(self) -> set[str]:
         return {source.name for source in self.sources}
 
     def get(self, name: str) -> Lexicon:
         """The named lexicon, which is empty if nothing supplies it."""
-        name = current_name(name)
         if name not in self._loaded:
-            self._loaded[name] = Lexicon(s for s in self.sources if s.name == name)
+            current = current_name(name)
+            sources = (source for source in self.sources if source.name == name)
+            self._loaded[name] = Lexicon(sources) if current == name else self.get(current)
         return self._loaded[name]
 
-    def particle_verbs(self, graph: Graph) -> dict[int, Parted]:
-        """The verbs that have a particle. One in ``separable_prefixes`` also joins its verb."""
-        if graph not in self._verbs:
-            verbs = self._verbs[graph] = {}
-            for word in compress(count(), map(_PARTICLE.__eq__, graph.deprel)):
-                if (verb := graph.head[word]) != ROOT:
-                    lemma, particle = graph.term[verb], graph.folded[word]
-                    joined = [particle + lemma] * (particle in self.get("separable_prefixes"))
-                    verbs[verb] = Parted(word, (f"{lemma} {particle}", *joined))
-        return self._verbs[graph]
-
-    def found_in(self, graph: Graph) -> dict[str, dict[int, Found]]:
+    def found_in(self, graph: Graph) -> FoundIn:
         """What ``find`` gives for each lexicon, worked out once however many stages ask."""
-        if graph not in self._found:
-            self._found[graph] = _FoundIn(self, graph)
-        return self._found[graph]
+        found = self._found.get(graph)
+        if found is None:
+            found = self._found[graph] = FoundIn(self, graph)
+        return found
 
 
-class _FoundIn(dict[str, dict[int, Found]]):
+class FoundIn(dict[str, dict[int, Found]]):
+    """The terms in one graph, by the name of the lexicon.
+
+    ``places`` gives the words that have a form or lemma. ``spellings`` are those forms and lemmas,
+    with the ways to list the ``particle_verbs``.
+    """
+
     def __init__(self, lexicons: Lexicons, graph: Graph) -> None:
         self._lexicons, self._graph = lexicons, ref(graph)
+        places = self.places = defaultdict[str, list[int]](list)
+        for word, form, term in zip(count(), graph.folded, graph.term):
+            places[form].append(word)
+            if term != form:
+                places[term].append(word)
+        self.particle_verbs = _particle_verbs(graph, lexicons)
+        self.spellings = set(places).union(*(v.spellings for v in self.particle_verbs.values()))
 
     def __missing__(self, name: str) -> dict[int, Found]:
-        graph = self._graph()
-        assert graph is not None
-        lexicons = self._lexicons
-        found = self[name] = lexicons.get(name).find(graph, lexicons.particle_verbs(graph))
+        lexicon, found = self._lexicons.get(name), {}
+        if cues := lexicon.cues & self.spellings:
+            graph = self._graph()
+            assert graph is not None
+            starts = sorted({word for cue in cues for word in self.places[cue]})
+            found = lexicon._find(graph, starts, self.particle_verbs)
+        self[name] = found
         return found
+
+
+def _particle_verbs(graph: Graph, lexicons: Lexicons) -> dict[int, Parted]:
+    """The verbs that have a particle. One in ``separable_prefixes`` also joins its verb."""
+    verbs = {}
+    for word in compress(count(), map(_PARTICLE.__eq__, graph.deprel)):
+        if (verb := graph.head[word]) != ROOT:
+            lemma, particle = graph.term[verb], graph.folded[word]
+            joined = [particle + lemma] * (particle in lexicons.get("separable_prefixes"))
+            verbs[verb] = Parted(word, (f"{lemma} {particle}", *joined))
+    return verbs

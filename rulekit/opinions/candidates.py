@@ -1,12 +1,12 @@
 """The stage that runs rules, and writes what they emit, veto and set into the graph."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from rulekit.engine.propagation import Match
 from rulekit.engine.relations import relations_of, vetoed_words
-from rulekit.engine.view import View
+from rulekit.engine.view import Memo, View
 from rulekit.graph import (
     Authority,
     Description,
@@ -24,7 +24,7 @@ from rulekit.lexicon.names import ESSENTIAL
 from rulekit.messages import warn
 from rulekit.opinions import layers as names
 from rulekit.opinions.matching import MatchingStage
-from rulekit.opinions.phrases import opinion_phrase, phrases
+from rulekit.opinions.phrases import aspect_phrase, opinion_phrase, parted
 from rulekit.plugin.parts import SYNTAX, Context
 from rulekit.rules.rule import Action
 
@@ -91,17 +91,19 @@ class RuleStage(MatchingStage):
         proposed: dict[_Proposal, list[Evidence]] = {}
         vetoes, rulings = [*_within_aspects(view), *_within_idioms(view)], []
         for match in matches:
-            for action in match.compiled.rule.actions:
+            rule = match.compiled.rule
+            entries = _entries(view, match, listed) if (listed := self._listed[rule.id]) else []
+            for action in rule.actions:
                 aspect, opinion = match.aspect(action), match.word(action.opinion)
                 if aspect is None and opinion is None:
                     continue
-                entries = self._entries(view, match)
                 evidence, authority = self._grounds(match, entries, aspect, opinion)
                 if action.kind == "emit":
-                    key = _proposal(view, match, action, entries, authority)
+                    parts = [word for word in map(match.word, action.parts) if word is not None]
+                    key = _proposal(view, action, aspect, opinion, parts, entries, authority)
                     proposed.setdefault(key, []).extend(evidence)
-                    parts = (match.word(name) for name in action.parts)
-                    vetoes += _no_aspects(view, parts, evidence[0], authority)
+                    if parts:
+                        vetoes += _no_aspects(view, parts, evidence[0], authority)
                     if action.says.other is False:  # a link cannot tell that from saying nothing
                         denial = Description(other=False)
                         rulings.append(
@@ -114,9 +116,10 @@ class RuleStage(MatchingStage):
                     rulings.append(Ruling(aspect, opinion, evidence[0], authority, *said))
                 else:
                     vetoes.append(Veto(aspect, opinion, evidence[0], authority))
+        things = Memo(partial(aspect_phrase, view))
         links = (
             Link(
-                *phrases(view, aspect, opinion),
+                *parted(None if aspect is None else things[aspect], opinion),
                 tuple(evidence),
                 polarity,
                 binding=authority > Authority.BUNDLED,
@@ -131,17 +134,6 @@ class RuleStage(MatchingStage):
         view.graph.links[names.RULE_CANDIDATES] = sorted(links, key=_fullest_first)
         view.graph.vetoes[names.VETOES] = list(dict.fromkeys(vetoes))
         view.graph.rulings[names.RULINGS] = list(dict.fromkeys(rulings))
-
-    def _entries(self, view: View, match: Match) -> _Entries:
-        """The terms that a match went by, each with its word and lexicon."""
-        listed = (
-            (match.word(name), lexicon) for name, lexicon in self._listed[match.compiled.rule.id]
-        )
-        return [
-            (word, lexicon, view.terms[lexicon][word])
-            for word, lexicon in listed
-            if word is not None and word in view.terms[lexicon]
-        ]
 
     def _grounds(
         self, match: Match, entries: _Entries, aspect: int | None, opinion: int | None
@@ -160,6 +152,15 @@ class RuleStage(MatchingStage):
         return evidence, Authority.USER_RULE if own else authority
 
 
+def _entries(view: View, match: Match, listed: list[tuple[str, str]]) -> _Entries:
+    """The terms that a match went by, each with its word and lexicon."""
+    return [
+        (word, lexicon, found)
+        for name, lexicon in listed
+        if (word := match.word(name)) is not None and (found := view.terms[lexicon].get(word))
+    ]
+
+
 def _warn_of_missing_lists(context: Context) -> None:
     names = context.lexicons.names()
     missing = [f'{name}.tsv ("{use}")' for name, use in ESSENTIAL.items() if name not in names]
@@ -171,23 +172,29 @@ def _warn_of_missing_lists(context: Context) -> None:
 
 
 def _proposal(
-    view: View, match: Match, action: Action, entries: _Entries, authority: Authority
+    view: View,
+    action: Action,
+    aspect: int | None,
+    head: int | None,
+    named: list[int],
+    entries: _Entries,
+    authority: Authority,
 ) -> _Proposal:
     """What an ``emit`` says. A term that the rule finds the opinion in lends it words and topic."""
-    aspect, head = match.aspect(action), match.word(action.opinion)
     says, polarity = action.says, action.polarity
     if says.kind == "request":
         polarity = polarity or "negative"
     if head is None:
         return _Proposal(aspect, None, polarity, says, authority)
-    named = parts = [word for word in map(match.word, action.parts) if word is not None]
+    parts = named
     for word, lexicon, found in entries:
         if lexicon != "opinions" and (word == head or word in named):
             parts = [*parts, *found.span.own_words()]
             entry = found.entries[0]
             says = says._replace(kind=says.kind or entry.kind, topic=says.topic or entry.topic)
     opinion = opinion_phrase(view, head, parts)
-    if aspect in opinion.own_words() and aspect != head and aspect not in view.terms["aspects"]:
+    inside = aspect is not None and aspect in opinion and aspect not in opinion.gaps
+    if inside and aspect != head and aspect not in view.terms["aspects"]:
         listed = view.terms["opinions"].get(head)
         if aspect in parts or (listed and aspect in listed.span):
             aspect = None
@@ -216,9 +223,9 @@ def _within_idioms(view: View) -> Iterator[Veto]:
 
 
 def _no_aspects(
-    view: View, words: Iterable[int | None], evidence: Evidence, authority: Authority
+    view: View, words: Iterable[int], evidence: Evidence, authority: Authority
 ) -> Iterator[Veto]:
     """A listed aspect stays one, as "battery" does in "battery hog"."""
     for word in words:
-        if word is not None and word not in view.terms["aspects"]:
+        if word not in view.terms["aspects"]:
             yield Veto(word, None, evidence, authority)

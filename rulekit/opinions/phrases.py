@@ -12,9 +12,8 @@ _LONGEST_OPINION = 10
 _DESCRIBING = ("opinions", "magnitudes", "general_adjectives")
 
 
-def phrases(view: View, aspect: int | None, said: Span | None) -> tuple[Span | None, Span | None]:
-    """The phrase of an aspect's head word, and an opinion's, parted where they would overlap."""
-    thing = None if aspect is None else aspect_phrase(view, aspect)
+def parted(thing: Span | None, said: Span | None) -> tuple[Span | None, Span | None]:
+    """An aspect's phrase and an opinion's, cut short where they would overlap."""
     if not (thing and said and thing.overlaps(said)):
         return thing, said
     if thing.head in said.gaps:  # "turns the screen off"
