@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,8 @@ from rulekit.graph import (
 )
 from rulekit.graph.fields import FINDING_KEYS, REVIEW_KEYS
 from rulekit.opinions.layers import CLASSIFIED, COMPARISONS, OPINIONS, SENTIMENT
+
+_COMPARED = ("subject", "object", "feature", "comparing_word", "preferred")
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Phrase:
 
     @classmethod
     def of(cls, graph: Graph, span: Span) -> Phrase:
-        return cls(graph.text_of(span), graph.start[span.start], graph.end[span.stop - 1])
+        start, end = graph.start[span.start], graph.end[span.stop - 1]
+        return cls(graph.text[start:end], start, end)
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,8 @@ class Opinion:
 
     @classmethod
     def of(cls, graph: Graph, link: Link, columns: Sequence[Column] = ()) -> Opinion:
-        aspect, opinion = (Phrase.of(graph, s) if s else None for s in (link.aspect, link.opinion))
+        aspect = Phrase.of(graph, link.aspect) if link.aspect else None
+        opinion = Phrase.of(graph, link.opinion) if link.opinion else None
         polarity = link.polarity or "neutral"
         return cls(
             aspect,
@@ -114,7 +118,10 @@ def _plain_kind(opinion: object) -> Kind:
 
 
 def _column_of(phrase: Phrase | None, columns: Sequence[Column]) -> str | None:
-    return next((c.name for c in columns if phrase and c.start <= phrase.start < c.end), None)
+    for column in columns:
+        if phrase and column.start <= phrase.start < column.end:
+            return column.name
+    return None
 
 
 @dataclass(frozen=True)
@@ -143,10 +150,14 @@ class Comparison:
         return cls(relation.type, subject, other, feature, word, direction, preferred, *rest)
 
 
-def _plain(finding: Opinion | Comparison) -> dict[str, Any]:
-    values = {k: dict(vars(v)) if isinstance(v, Phrase) else v for k, v in vars(finding).items()}
-    extra: dict[str, Any] = values.pop("extra", {})
-    return values | {"evidence": [item._asdict() for item in finding.evidence]} | extra
+def _plain(finding: Opinion | Comparison, phrases: Iterable[str]) -> dict[str, Any]:
+    values = vars(finding).copy()
+    for name in phrases:
+        if phrase := values[name]:
+            values[name] = {"text": phrase.text, "start": phrase.start, "end": phrase.end}
+    values["evidence"] = [{"source": source, "name": name} for source, name in finding.evidence]
+    values.update(values.pop("extra", ()))
+    return values
 
 
 def extra_of(item: Mapping[str, Any]) -> dict[str, Any]:
@@ -227,8 +238,8 @@ class Result:
             "id": self.id,
             "text": self.text,
             "fields": self.fields,
-            "opinions": list(map(_plain, self.opinions)),
-            "comparisons": list(map(_plain, self.comparisons)),
+            "opinions": [_plain(opinion, ("aspect", "opinion")) for opinion in self.opinions],
+            "comparisons": [_plain(comparison, _COMPARED) for comparison in self.comparisons],
             "sentiment": {k: v for k, v in vars(self.sentiment).items() if v is not None},
         } | {name: value for name, value in optional.items() if value is not None}
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import lru_cache
+from itertools import compress, count
 
 import numpy as np
 
@@ -23,8 +24,10 @@ def rule_out(graph: Graph, window: range, chances: Floats) -> None:
     "what" or "is".
     """
     start, stop, longest = window.start, window.stop, chances.shape[1]
-    linking = np.array([*map(_is_linking, graph.deprel[start:stop]), *[False] * longest])
-    chances[linking[np.arange(len(window))[:, None] + np.arange(longest)], ASPECT] = 0
+    extras = np.arange(longest)
+    ends = np.fromiter(compress(count(), map(_is_linking, graph.deprel[start:stop])), np.intp)
+    # A span that would start before the window wraps round to one that runs past its end.
+    chances[(ends[:, None] - extras) % len(window), extras, ASPECT] = 0
     tags = enumerate(graph.upos[start:stop])
     empty = [at for at, tag in tags if tag in _EMPTY and "Neg" not in graph.feats[start + at]]
     chances[empty, 0, OPINION] = 0

@@ -25,14 +25,17 @@ _NEARBY = 5
 
 def views(vectors: Floats, pairs: Sequence[Pair]) -> Floats:
     """For each pair, a vector of its opinion, its aspect, the words nearby and the passage."""
-    words = np.arange(len(vectors), dtype=np.float32)
-    ends = np.array([(*opinion, *(aspect or (1, 0))) for aspect, opinion in pairs], np.float32)
-    first, last, aspect_first, aspect_last = ends.T[..., None]
-    weights = np.ones((len(pairs), VIEWS, len(words)), np.float32)
-    weights[:, 0] = (first <= words) & (words <= last)
-    weights[:, 1] = (aspect_first <= words) & (words <= aspect_last)
-    weights[:, 2] = np.exp(-abs(words - (first + last) / 2) / _NEARBY)
-    weights /= np.sqrt((weights * weights).sum(-1, keepdims=True) + 1e-6)
+    twice = 2 * len(vectors)
+    # By half words, since the middle of an opinion may lie between two.
+    falling = np.exp(-abs(np.arange(-twice, twice, dtype=np.float32)) / (2 * _NEARBY))
+    weights = np.zeros((len(pairs), VIEWS, len(vectors)), np.float32)
+    for row, (aspect, (first, last)) in enumerate(pairs):
+        weights[row, 0, first : last + 1] = 1
+        if aspect:
+            weights[row, 1, aspect[0] : aspect[1] + 1] = 1
+        weights[row, 2] = falling[twice - first - last : 2 * twice - first - last : 2]
+    weights[:, 3] = 1
+    weights /= np.sqrt(np.vecdot(weights, weights) + 1e-6)[..., None]
     pooled: Floats = weights @ vectors
     return pooled
 
@@ -76,8 +79,9 @@ class Gist:
         if self.own:
             near = _meaning(read) @ layers["own.centres"].T - layers["own.least"]
             added = np.hstack([added, _STRICTNESS * np.minimum(near, 0)])
-        columns = {topic: at for at, topic in enumerate((*self.topics, *self.own))}
-        return added[:, [columns[topic] for topic in topics]]
+        if topics == (known := [*self.topics, *self.own]):
+            return added
+        return added[:, list(map(known.index, topics))]
 
     def with_topics(self, labelled: Iterable[tuple[Sequence[str], Pair, str]]) -> Gist:
         """Also know the topics that are new in these findings, so that they claim no others."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulekit.api.layers import GIVEN
 from rulekit.api.models import Floats, softmax
@@ -43,12 +45,16 @@ class Window:
         indexes = [(numbers[aspect], opinions[opinion]) for aspect, opinion in pairs]
         # The runtime cannot quantise an empty input, so an unused row stands in for none.
         lists = {"aspects": aspects, "opinions": list(opinions), "pairs": indexes}
-        inputs = {name: np.array(rows or [(0, 0)], np.int64) for name, rows in lists.items()}
+        inputs = {name: _matrix(rows or [(0, 0)]) for name, rows in lists.items()}
         features = self.facts.pairs(pairs or [(None, (0, 0))])
         outputs: list[Floats] = pairer.run(
             None, {"states": self.states, "features": features, **inputs}
         )
         return outputs
+
+
+def _matrix(rows: list[tuple[int, int]]) -> NDArray[np.int64]:
+    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 2)
 
 
 def findings(
@@ -64,7 +70,7 @@ def findings(
     aspects, opinions = (_likely(window.chances, inside, role) for role in (ASPECT, OPINION))
     if not named and not opinions:
         return
-    apart = {o: [None, *(a for a in aspects if not overlap(a, o))] for o in opinions}
+    apart = {o: [None, *[a for a in aspects if not overlap(a, o)]] for o in opinions}
     pairs = [(aspect, opinion) for opinion, options in apart.items() for aspect in options]
     # A term that is paired with itself gets the topic of its own words.
     asked = [*pairs, *zip(named, named, strict=True)]
@@ -84,7 +90,9 @@ def findings(
         if row >= len(pairs):
             opinion, kind, other = None, None, False
         spans = window.span(aspect), window.span(opinion)
-        yield Link(*spans, (EVIDENCE,), *sign, False, confidence, False, kind, topic, other)
+        yield Link(
+            *spans, (EVIDENCE,), *sign, confidence=confidence, kind=kind, topic=topic, other=other
+        )
 
 
 def _chosen(

@@ -1,9 +1,9 @@
 """The one place where a finding gets its kind, its topic, ``other`` and the user's own fields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rulekit.engine.view import View
-from rulekit.graph import Authority, Claim, Description, Kind, Link, Ruling, Verdict
+from rulekit.graph import Authority, Claim, Description, Kind, Link, Ruling, Span, Verdict
 from rulekit.graph.findings import UNDESCRIBED
 from rulekit.lexicon.entries import USER, Entry
 from rulekit.opinions.reading.reader import WISHES
@@ -12,11 +12,10 @@ Source = Description | Link | Entry
 
 
 class Describer:
-    """Describes the verdicts of one graph."""
+    """Describes the verdicts of one graph. ``own_entries`` says whether the user has a lexicon."""
 
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._has_own_entries = any(source.rank == USER for source in view.lexicons.sources)
+    def __init__(self, view: View, own_entries: bool) -> None:
+        self._view, self._own_entries = view, own_entries
 
     def describe(self, verdict: Verdict, rulings: list[Ruling]) -> None:
         """Each field is decided by the first of these that speaks of it.
@@ -26,46 +25,52 @@ class Describer:
         3. The scorers, the surest first.
         4. A bundled rule, then a bundled entry.
         """
-        claim = verdict.claim
+        view, claim = self._view, verdict.claim
         sources: Sequence[Source] = claim.links
-        if rulings or self._has_own_entries:
+        if rulings or self._own_entries:
             rulings = [ruling for ruling in rulings if ruling.says != UNDESCRIBED]
             verdict.evidence += tuple(ruling.evidence for ruling in rulings)
             sources = [
                 *(ruling.says for ruling in rulings if ruling.authority),
                 *(link for link in claim.links if link.authority == Authority.USER_RULE),
-                *(entry for entry in _entries(self._view, claim) if entry.rank == USER),
+                *(entry for entry in _of_opinion(view, claim.opinion) if entry.rank == USER),
+                *(Description(topic=e.topic) for e in _hints(view, claim) if e.rank == USER),
                 *(ruling.says for ruling in rulings if not ruling.authority),
                 *claim.links,
             ]
-        kind_from, topic, extra = None, None, ()
+        kind_from, topic = None, None
+        extra: tuple[tuple[str, str], ...] = ()
         for source in reversed(sources):
             kind_from, topic = source if source.kind else kind_from, source.topic or topic
             if not isinstance(source, Entry) and source.extra:
                 extra = tuple(dict((*extra, *source.extra)).items())
-        if not topic or (claim.opinion and not kind_from):
-            for entry in _entries(self._view, claim):
+        if claim.opinion and not (kind_from and topic):
+            for entry in _of_opinion(view, claim.opinion):
                 kind_from, topic = (
                     kind_from or (entry if entry.kind else None),
                     topic or entry.topic,
                 )
+        for entry in () if topic else _hints(view, claim):
+            topic = topic or entry.topic
         other = _is_of_rival(verdict, rulings)
         verdict.says = Description(_kind(verdict, kind_from), topic or None, other, extra)
 
 
-def _entries(view: View, claim: Claim) -> Iterator[Entry]:
-    """The opinion's entries and then the aspect's. ``topics`` has words that only hint at one."""
-    aspect, opinion = claim.aspect, claim.opinion
-    if opinion and (found := view.terms["opinions"].get(opinion.head)):
-        yield from found.entries
-    if span := aspect or opinion:
-        for name in ("aspects", "topics") if aspect else ("topics",):
-            listed = view.terms[name]
-            for word in (span.head, *range(span.start, span.stop)):
-                if word in listed:
-                    yield from (
-                        e._replace(kind=None) if e.kind else e for e in listed[word].entries
-                    )
+def _of_opinion(view: View, opinion: Span | None) -> list[Entry]:
+    found = view.terms["opinions"].get(opinion.head) if opinion else None
+    return found.entries if found else []
+
+
+def _hints(view: View, claim: Claim) -> list[Entry]:
+    """The entries that may give a topic: the aspect's, then those that only hint at one."""
+    span, entries = claim.aspect or claim.opinion, []
+    assert span
+    for name in ("aspects", "topics") if claim.aspect else ("topics",):
+        listed = view.terms[name]
+        for word in (span.head, *range(span.start, span.stop)):
+            if word in listed:
+                entries += listed[word].entries
+    return entries
 
 
 def _kind(verdict: Verdict, source: Source | None) -> Kind:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from operator import attrgetter
 
 from rulekit.graph import Claim, Graph, Link, MarkName, Reading, Verdict
 from rulekit.opinions.gathering import source_of, words
@@ -12,7 +11,6 @@ from rulekit.opinions.weights import Table
 
 RULES = source_of(RULE_CANDIDATES)
 _ROLES = ("aspect", "opinion")
-_CONFIDENCE = attrgetter("confidence")
 _MARKS: dict[MarkName, str] = {
     "wished": "scope.wish",
     "suggested": "scope.wish",
@@ -32,7 +30,7 @@ def logit(chance: float) -> float:
 
 def stated_confidence(links: list[Link]) -> float:
     """The highest among one source's candidates."""
-    return max(map(_CONFIDENCE, links))
+    return links[0].confidence if len(links) == 1 else max(link.confidence for link in links)
 
 
 def with_rivals(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Sequence[Claim]]]:
@@ -48,7 +46,7 @@ def with_rivals(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Sequence
 
 
 def trust_features(graph: Graph, verdict: Verdict, rivals: Iterable[Claim]) -> Table:
-    """What bears on whether a claim is right."""
+    """What bears on whether a claim is right. It may be among the ``rivals`` itself."""
     claim = verdict.claim
     aspect, opinion, proposing = claim.aspect, claim.opinion, claim.sources
     features = {"bias": 1.0}

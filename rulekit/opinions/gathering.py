@@ -10,6 +10,8 @@ from rulekit.opinions.layers import RULE_CANDIDATES, VETOES
 
 Statement = TypeVar("Statement", Veto, Ruling)
 _NO_WORD = (-1,)
+_Proposed = tuple[int, bool, float, int, str, Link]
+"""What a candidate is sorted by, then its source and itself."""
 
 
 class ByWords(Generic[Statement]):
@@ -72,9 +74,9 @@ def gather(graph: Graph, layers: Iterable[str]) -> list[Claim]:
     return claims
 
 
-def _in_order(graph: Graph, layers: Iterable[str]) -> list[tuple[int, bool, float, int, str, Link]]:
-    """Each candidate with its source, after what it is sorted by."""
-    proposed = []
+def _in_order(graph: Graph, layers: Iterable[str]) -> list[_Proposed]:
+    """The user's candidates, then the scorers' by confidence, then the bundled rules'."""
+    proposed: list[_Proposed] = []
     for layer in layers:
         source, ruled = source_of(layer), layer == RULE_CANDIDATES
         for link in graph.links[layer]:

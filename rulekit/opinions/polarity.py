@@ -16,6 +16,7 @@ from rulekit.graph import (
     Ruling,
     Verdict,
 )
+from rulekit.lexicon.entries import USER
 from rulekit.opinions import layers as names
 from rulekit.opinions.agreement import Sides
 from rulekit.opinions.describing import Describer
@@ -46,20 +47,26 @@ class PolarityStage(Stage):
     def load(self, layers: Collection[str]) -> None:
         self.layers = sorted(matching(layers, self._pattern))
         self.weights = Weights.of(self._context)
+        self._own_entries = any(source.rank == USER for source in self._context.lexicons.sources)
 
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
-            judge = Judge(View(graph, self._context.lexicons), self.weights.polarity)
+            view = View(graph, self._context.lexicons)
+            judge = Judge(view, self.weights.polarity, self._own_entries)
             graph.verdicts[names.VERDICTS] = judge.verdicts(gather(graph, self.layers))
 
 
 class Judge:
-    """Decides the claims of one graph. ``weights`` weigh a reading against a scorer."""
+    """Decides the claims of one graph. ``weights`` weigh a reading against a scorer.
 
-    def __init__(self, view: View, weights: Table) -> None:
-        self._view, self._reader, self._sides = view, reader.Reader(view), Sides(view)
+    ``own_entries`` says whether the user has a lexicon, without which none is searched.
+    """
+
+    def __init__(self, view: View, weights: Table, own_entries: bool) -> None:
+        self._view, self._weights, self._sides = view, weights, Sides(view)
+        self._reader = reader.Reader(view, own_entries)
+        self._describer = Describer(view, own_entries)
         self._rulings = ByWords(view.graph.rulings.get(names.RULINGS, ()))
-        self._weights, self._describer = weights, Describer(view)
 
     def verdicts(self, claims: list[Claim]) -> list[Verdict]:
         read = [(claim, self._read(claim)) for claim in claims]
@@ -90,8 +97,8 @@ class Judge:
 
         ``lent`` is the reading of an opinion about this claim's aspect, where it has none itself.
         """
-        rulings = self._rulings.within(words(claim.aspect), words(claim.opinion))
-        rulings.sort(key=lambda ruling: -ruling.authority)
+        if rulings := self._rulings.within(words(claim.aspect), words(claim.opinion)):
+            rulings.sort(key=lambda ruling: -ruling.authority)
         verdict = self._polarity(claim, reading, lent, rulings)
         self._describer.describe(verdict, rulings)
         return verdict
@@ -134,13 +141,15 @@ class Judge:
 
     def _read(self, claim: Claim) -> Reading | None:
         """The first reading with a polarity, among each scorer's best candidate and the rules'."""
+        if not (claim.opinion or claim.rules):
+            return None
         best: dict[tuple[int, int], Option] = {}
         for option in _options(claim):
             heads = option[0].heads()
             if heads not in best or _rank(option) >= _rank(best[heads]):
                 best[heads] = option
         readings = []
-        for link in claim.links if best else ():
+        for link in claim.links:
             chosen = best.pop(link.heads(), None)
             if chosen and (claim.opinion or chosen[1]):
                 readings.append(reading := self._reader.read(*chosen))

@@ -78,10 +78,10 @@ class SelectionStage(Stage):
         claim, weights = verdict.claim, self.weights
         if claim.authority:
             return 1.0
-        trust = weights.trust.get(claim.shape)
+        shape = claim.shape
         fitted, chances = False, []
         for source, links in claim.sources.items():
-            if trust is not None and source in weights.sources:
+            if shape in weights.trust and source in weights.sources:
                 fitted = True
             else:
                 chances.append(_UNFITTED if source == RULES else stated_confidence(links))
@@ -90,7 +90,7 @@ class SelectionStage(Stage):
                 if maker == "rule" and name not in weights.rules:
                     chances.append(_UNFITTED)  # such as a plugin's, which has earned nothing yet
         if fitted:
-            chances.append(chance(trust, trust_features(graph, verdict, rivals)))
+            chances.append(chance(weights.trust[shape], trust_features(graph, verdict, rivals)))
         return round(max(chances), 3)
 
 

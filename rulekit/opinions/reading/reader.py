@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 from rulekit.engine.view import View
@@ -63,12 +62,13 @@ def valence_of(score: float) -> float:
 
 
 class Reader:
-    """Reads the opinions of one graph."""
+    """Reads the opinions of one graph. ``own_entries`` says whether the user has a lexicon."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, own_entries: bool) -> None:
         self._view, self._graph = view, view.graph
-        self._negators = cache(Negation(view).negators)
-        self._lexicon = view.lexicons.get("opinions")
+        self._negation, self._own_entries = Negation(view), own_entries
+        self._opinions = view.lexicons.get("opinions")
+        self._added, self._factor = map(view.graph.scores.get, (STRENGTH_ADDED, STRENGTH_FACTOR))
         self._marks: dict[int, list[Mark]] = {}
         for layer in SCOPE.values():
             for mark in view.graph.marks.get(layer, ()):
@@ -78,8 +78,8 @@ class Reader:
         """``stated`` is the polarity that a rule gives the link's words, before negation."""
         span = link.opinion or link.aspect
         assert span is not None
-        removal = self._lexicon.removal(self._graph, span.head)
-        if removal and link.opinion and not link.binding:
+        may_be_struck = self._own_entries and link.opinion and not link.binding
+        if may_be_struck and (removal := self._opinions.removal(self._graph, span.head)):
             return Reading("struck", link.opinion, (removal.evidence,), Authority.USER_ENTRY)
         prior, authority = self._prior(link, stated)
         if stated and prior and link.kind == "request":
@@ -88,7 +88,7 @@ class Reader:
             return Reading("read", link.opinion, prior.evidence, authority, stated, score)
         listed = span if stated and link.opinion else self._bearer(span)
         # A scorer's span may hold the negator already, so it is sought from the word itself.
-        negators = self._negators(listed)
+        negators = self._negation.negators(listed)
         marks = self._marks_on(listed, link.aspect) if link.opinion else {}
         if authority and "insufficient" in marks and not marks["insufficient"].authority:
             # It takes any quality for a good one, and the user knows better.
@@ -166,16 +166,15 @@ class Reader:
             prior = prior_of(self._view, span, aspect)
             later = max(other, word)
             if prior and prior.valence and not graph.dependents(later, "nsubj"):
-                turns = [*self._negators(span), *modifiers(self._view, later, "contrasts")]
+                turns = [*self._negation.negators(span), *modifiers(self._view, later, "contrasts")]
                 valence = _INHERITED * prior.valence * (-1) ** len(turns)
                 return Prior(valence, (*prior.evidence, CONJUNCT))
         return None
 
     def _emphasised(self, valence: float, word: int) -> float:
         """Emphasis changes the strength, and never the sign."""
-        added, factor = map(self._graph.scores.get, (STRENGTH_ADDED, STRENGTH_FACTOR))
-        strength = abs(valence) + (added.values[word] if added else 0)
-        strength *= factor.values[word] if factor else 1
+        strength = abs(valence) + (self._added.values[word] if self._added else 0)
+        strength *= self._factor.values[word] if self._factor else 1
         return math.copysign(max(strength, _WEAKEST), valence) if valence else 0.0
 
 
