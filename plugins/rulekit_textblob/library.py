@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from math import fsum
 from pathlib import Path
-from statistics import fmean
 from xml.etree import ElementTree
 
 from rulekit.api.lexicons import Entry
@@ -42,5 +42,5 @@ def opinion_entries() -> Iterator[Entry]:
         if word.get("pos") == "JJ":
             senses[word.attrib["form"]].append(float(word.attrib["polarity"]))
     for form, polarities in senses.items():
-        if abs(polarity := fmean(polarities)) >= _WEAKEST:
+        if abs(polarity := fsum(polarities) / len(polarities)) >= _WEAKEST:
             yield Entry(form, round(3 * polarity, 2), _ADJECTIVE)

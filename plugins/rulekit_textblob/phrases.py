@@ -1,6 +1,7 @@
 """Noun phrases, kept only where the n-gram dictionary knows them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rulekit import Context, Stage
 from rulekit.api.layers import SYNTAX
@@ -8,6 +9,8 @@ from rulekit.graph import Evidence, Graph, Span
 from rulekit_textblob.library import chunker
 
 LAYER = "textblob.phrases"
+_BREAKS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "IN", "TO", ",", "."})
+"""Tags that the chunker never puts in a noun phrase."""
 
 
 class NounPhraseStage(Stage):
@@ -24,14 +27,24 @@ class NounPhraseStage(Stage):
     def run(self, graphs: Sequence[Graph]) -> None:
         for graph in graphs:
             spans = graph.spans[LAYER] = []
-            chunks: dict[range, list[str]] = {}
             for span, entries in self._context.lexicons.found_in(graph)["aspects"].values():
-                sentence = graph.sentence_of[span.head]
-                if sentence not in chunks:
-                    tagged = [[graph.form[word], graph.xpos[word]] for word in sentence]
-                    chunks[sentence] = [row[2] for row in chunker()(tagged)] + ["O"]
-                last, after = chunks[sentence][span.stop - sentence.start - 1 :][:2]
-                goes_on = after == "I-NP" and graph.xpos[span.stop].startswith("NN")
-                if last.endswith("NP") and not goes_on:
+                if _ends_phrase(graph, span.stop - 1):
                     evidence = (Evidence("model", "textblob"), entries[0].evidence)
                     spans.append(Span(span.start, span.stop, span.head, evidence))
+
+
+def _ends_phrase(graph: Graph, word: int) -> bool:
+    """Only the words up to the nearest breaks are chunked, and such short rows of tags recur."""
+    tags, sentence = graph.xpos, graph.sentence_of[word]
+    start, stop = word, word + 1
+    while start - 1 in sentence and tags[start - 1] not in _BREAKS:
+        start -= 1
+    while stop in sentence and tags[stop] not in _BREAKS:
+        stop += 1
+    last, after = _chunks(*tags[start:stop])[word - start :][:2]
+    return last.endswith("NP") and not (after == "I-NP" and tags[word + 1].startswith("NN"))
+
+
+@lru_cache(10_000)
+def _chunks(*tags: str) -> list[str]:
+    return [row[2] for row in chunker()([["", tag] for tag in tags])] + ["O"]

@@ -130,18 +130,20 @@ def is_cue(test: Test) -> bool:
 def compile_lookup(test: Test) -> Callable[[View], Iterable[int]]:
     """Find all words that pass a test whose ``share`` is under 1, without visiting the rest."""
     subject, values = test.subject, _values(test)
-    ordered, related = sorted(values), Memo(partial(is_among, values))
+    # The index of a bare relation has its subtypes' words, which must not come twice.
+    subtypes = {v for v in values if ":" in v and v.partition(":")[0] in values}
+    ordered = sorted(values - subtypes if subject == "deprel" else values)
 
-    def by_relation(view: View) -> Iterable[int]:
-        index = view.index[subject]
-        return chain(*map(index.__getitem__, filter(related.__getitem__, index)))
+    def by_tag(view: View) -> Iterable[int]:
+        return chain(*filter(None, map(view.index[subject].get, ordered)))
 
-    def by_value(view: View) -> Iterable[int]:
-        words = chain(*filter(None, map(view.index[subject].get, ordered)))
+    def by_spelling(view: View) -> Iterable[int]:
+        column = view.columns[subject]
+        words = [word for word in view.terms.words(values) if column[word] in values]
         return chain(words, _parted_verbs(view, values)) if subject == "lemma" else words
 
     if test.kind == "span":
         return lambda view: view.covered[subject]
     if test.kind != "equals":
         return lambda view: view.terms[test.values[0]]
-    return by_relation if subject == "deprel" else by_value
+    return by_spelling if subject in ("form", "lemma") else by_tag

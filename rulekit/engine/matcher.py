@@ -247,6 +247,6 @@ def _extend(slot: int, walk: Walk, rivals: list[int]) -> Operation:
         longer = walk(view, rows, slot)
         for rival in rivals if longer else ():
             longer = [row for row in longer if row[rival] != row[-1]]
-        return list(longer)
+        return longer
 
     return extend

@@ -1,8 +1,10 @@
 """Edge paths as automata, whose states are made when a walk first comes to them."""
 
+# ruff: noqa: RUF005 - unpacking a row into a longer one builds a list first
+
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
 from rulekit.engine.pronouns import antecedent
@@ -10,7 +12,7 @@ from rulekit.engine.view import Memo, Row, View, is_among
 from rulekit.graph import ROOT
 from rulekit.rules.patterns import Jump, Path, Route, Step
 
-Walk = Callable[[View, list[Row], int], Collection[Row]]
+Walk = Callable[[View, list[Row], int], list[Row]]
 """Lengthens each row by each word that can be reached from its word at a place."""
 _Rest = tuple[Route, ...]
 """What is left of a path."""
@@ -23,7 +25,7 @@ class State:
     an edge, by the edge's relation.
     """
 
-    __slots__ = ("downs", "final", "jumps", "steps", "ups")
+    __slots__ = ("downs", "final", "goes_on", "jumps", "steps", "ups")
 
     def __init__(self, rests: Iterable[_Rest]) -> None:
         self.final = False
@@ -39,6 +41,7 @@ class State:
                 self.jumps.append((way[0], frozenset([way[1:]])))
             else:
                 ways += [new for part in _unfolded(way[0]) if (new := part + way[1:]) not in ways]
+        self.goes_on = bool(self.steps or self.jumps)
         directions = {step.up for step, _ in self.steps}
         self.ups = Memo(partial(self._beyond, True)) if True in directions else None
         self.downs = Memo(partial(self._beyond, False)) if False in directions else None
@@ -69,21 +72,23 @@ def _unfolded(path: Path) -> list[_Rest]:
 def compile_walk(path: Route) -> Walk:
     """The walk leaves each word in each state once, so it ends even on a cycle."""
     start = State([(path,)])
+    if isinstance(path, Step):
+        return _one_edge(start)
 
-    def walk(view: View, rows: list[Row], slot: int) -> Collection[Row]:
+    def walk(view: View, rows: list[Row], slot: int) -> list[Row]:
         head, children, deprel = view.head, view.children, view.deprel
         longer: dict[Row, None] = {}
         seen = set()
         for row in rows:
             points = [(row[slot], start)]
             for word, state in points:  # grows while it is walked
-                if state is not start:
+                if state is not start and state.goes_on:
                     if (point := (row, word, state)) in seen:
                         continue
                     seen.add(point)
                     view.spend(1)
                 if state.final:
-                    longer[row + (word,)] = None  # noqa: RUF005 - unpacking builds a list first
+                    longer[row + (word,)] = None
                 if (downs := state.downs) is not None:
                     for child in children[word]:
                         if beyond := downs[deprel[child]]:
@@ -93,9 +98,30 @@ def compile_walk(path: Route) -> Walk:
                     points.append((head[word], beyond))
                 if state.jumps:
                     points += _jumped(view, word, state)
-        return longer
+            if len(longer) > view.budget:
+                break
+        view.spend(len(longer))
+        return list(longer)
 
     return walk
+
+
+def _one_edge(start: State) -> Walk:
+    """The commonest path, which reaches no word twice."""
+    beyond = start.downs if start.ups is None else start.ups
+    assert beyond is not None
+
+    def up(view: View, rows: list[Row], slot: int) -> list[Row]:
+        head, deprel = view.head, view.deprel
+        return [r + (head[w],) for r in rows if beyond[deprel[w := r[slot]]] and head[w] != ROOT]
+
+    def down(view: View, rows: list[Row], slot: int) -> list[Row]:
+        children, deprel = view.children, view.deprel
+        if len(rows) > 100:
+            view.spend(sum(len(children[row[slot]]) for row in rows))
+        return [row + (c,) for row in rows for c in children[row[slot]] if beyond[deprel[c]]]
+
+    return down if start.ups is None else up
 
 
 def _jumped(view: View, word: int, state: State) -> list[tuple[int, State]]:

@@ -9,6 +9,7 @@ from rulekit.engine.conditions import Predicate
 from rulekit.engine.cues import Cues
 from rulekit.engine.matcher import UNBOUND, Matcher
 from rulekit.engine.view import Row, View
+from rulekit.graph import Evidence
 from rulekit.rules.rule import Action, Rule
 
 Term = tuple[str, str]
@@ -21,6 +22,7 @@ class CompiledRule:
     def __init__(self, rule: Rule, matcher: Matcher) -> None:
         self.rule = rule
         self.matcher = matcher
+        self.evidence = Evidence("rule", rule.id)
         self.slots = {name: slot for slot, name in enumerate(matcher.names)}
 
 
@@ -65,10 +67,13 @@ class Engine:
         for compiled in compress(self.rules, cues.possible(view)):
             if not (rows := compiled.matcher.rows(view)):
                 continue
-            premises = [(s, name, view.terms[name]) for s, name in compiled.matcher.premises]
+            premises = compiled.matcher.premises
             for row in rows:
-                needs = [(name, term[row[s]]) for s, name, known in premises if row[s] not in known]
-                matches.append(Match(compiled, row, frozenset(needs) if needs else nothing))
+                needs = nothing
+                for slot, name in premises:
+                    if row[slot] not in view.terms[name]:
+                        needs |= {(name, term[row[slot]])}
+                matches.append(Match(compiled, row, needs))
         return matches
 
     def run(self, view: View) -> list[Match]:
@@ -82,7 +87,7 @@ class Engine:
                 waiting[need].append(match)
         learned: set[Term] = set()
         for match in holding:  # grows while it is walked
-            for lexicon, word in lessons(match, barred):
+            for lexicon, word in lessons(match, barred) if match.compiled.rule.learn else ():
                 term = lexicon, view.graph.term[word]
                 if term not in learned:
                     learned.add(term)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulekit.engine.propagation import Match
 from rulekit.engine.view import View
-from rulekit.graph import Evidence, Relation, Span
+from rulekit.graph import Relation, Span
 from rulekit.rules.rule import Rule
 
 
@@ -20,7 +20,7 @@ def relations_of(matches: Iterable[Match]) -> list[Relation]:
                 for name in (compare.word, *compare.roles)
             )
             if word:
-                said = compare.type, compare.direction, (Evidence("rule", rule.id),)
+                said = compare.type, compare.direction, (match.compiled.evidence,)
                 relations.append(Relation(word, subject, other, feature, *said, binding=rule.own))
     return relations
 
@@ -28,7 +28,7 @@ def relations_of(matches: Iterable[Match]) -> list[Relation]:
 def vetoed_words(view: View, matches: Iterable[Match], own: bool) -> list[Span]:
     """The words that the user's ``own`` rules, or else the bundled ones, say compare nothing."""
     return [
-        replace(_listed_phrase(view, rule, word), evidence=(Evidence("rule", rule.id),))
+        replace(_listed_phrase(view, rule, word), evidence=(match.compiled.evidence,))
         for match in matches
         if (rule := match.compiled.rule).not_comparing and rule.own == own
         if (word := match.word(rule.not_comparing)) is not None

@@ -94,6 +94,9 @@ def _index(graph: Graph, name: str) -> dict[str, list[int]]:
     index = defaultdict(list)
     for word, value in enumerate(_column(graph, name)):
         index[value].append(word)
+    if name == "deprel":  # a bare relation includes its subtypes
+        for subtype in [relation for relation in index if ":" in relation]:
+            index[subtype.partition(":")[0]] += index[subtype]
     return index
 
 

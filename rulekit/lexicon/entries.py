@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate, compress, count, takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 from rulekit.graph import ROOT, Evidence, Graph, Kind, Span, fold
 from rulekit.lexicon.names import STANDARD, current_name
+from rulekit.lexicon.spellings import spellings_of
 
 LIBRARY, PUBLIC, LEARNED, BUNDLED, USER = 0, 3, 5, 10, 20
 """Ranks of sources: VADER and TextBlob, published lists, ``learn``, rulekit's files, the user's."""
 GAP = "..."
 """In a term, where other words may stand: "let ... down"."""
 _WIDEST_GAP = 3
-_PARTICLE = "compound:prt"
 _REMEMBERED = 4096
 
 
 def normalise(term: str) -> str:
     """The spelling under which a term is looked up. A hyphen counts as a space."""
     words = fold(term).replace("-", " ")
+    if words.isalpha():
+        return words
     if GAP in words or "\u2026" in words:
         words = re.sub(r"(?<=\w)\s*(\.{3}|\u2026)\s*(?=\w)", f" {GAP} ", words)
     return " ".join(words.split()) or term
@@ -89,6 +90,7 @@ class Lexicon:
         self._entries: dict[str, list[Entry]] = {}
         self._longest: dict[str, int] = {}
         self._second_words: set[str] = set()
+        self._openers: dict[str, set[str]] = {}
         self._beginnings: set[str] = set()
         self._parted: dict[str, list[tuple[str, list[str], list[str]]]] = {}
         for source in sorted(sources, key=lambda source: (-source.rank, source.origin)):
@@ -96,22 +98,26 @@ class Lexicon:
                 term = normalise(entry.term)
                 entry = Entry(term, *entry[1:5], source.origin, source.rank, *entry[7:])
                 self._entries.setdefault(term, []).append(entry)
-                if " " in term:
+                if " " in term.strip():
                     self._add_phrase(term)
-        self.cues = {*self._entries, *self._longest, *self._parted}
+        self.cues = {*self._entries, *self._openers}
         """A graph has none of the terms unless one of these is among its ``spellings``."""
         self._word = lru_cache(_REMEMBERED)(self._look_up)
 
     def _add_phrase(self, term: str) -> None:
-        self._beginnings.update(accumulate(term.split()[:-1], "{} {}".format))
+        words = term.split()
+        self._beginnings.update(accumulate(words[:-1], "{} {}".format))
+        # "Non-existent" is one word and "well-made" three.
+        openers = words[0], f"{words[0]}-{words[1]}"
+        # Its longest word is likely to be its rarest, and so is the phrase's cue.
+        cue = max(words, key=lambda word: len(word) * (word != GAP))
+        self._openers.setdefault(cue, set()).update(openers)
         if f" {GAP} " in term:
             front, back = (part.split() for part in term.split(f" {GAP} ", 1))
             self._parted.setdefault(front[0], []).append((term, front, back))
         else:
-            first, second, *_ = words = term.split()
-            self._second_words.add(second)
-            # "Non-existent" is one word and "well-made" three.
-            for opener in (first, f"{first}-{second}"):
+            self._second_words.add(words[1])
+            for opener in openers:
                 self._longest[opener] = max(self._longest.get(opener, 0), len(words))
 
     def __iter__(self) -> Iterator[Entry]:
@@ -155,18 +161,23 @@ class Lexicon:
                     return entry
         return None
 
-    def find(self, graph: Graph, verbs: Mapping[int, Parted] | None = None) -> dict[int, Found]:
+    def first_words(self, cues: set[str]) -> set[str]:
+        """The spellings with which the terms that have these ``cues`` may begin."""
+        return (self._entries.keys() & cues).union(*filter(None, map(self._openers.get, cues)))
+
+    def find(
+        self,
+        graph: Graph,
+        verbs: Mapping[int, Parted] | None = None,
+        starts: Iterable[int] | None = None,
+    ) -> dict[int, Found]:
         """Every term in a graph, under the index of its head word. The longest phrase wins.
 
-        Each of the ``verbs`` is also looked up with its particle, wherever that stands.
+        Each of the ``verbs`` is also looked up with its particle, wherever that stands. ``starts``
+        are the only words at which a term can begin, if the caller knows them.
         """
-        return self._find(graph, range(len(graph)), verbs or {})
-
-    def _find(
-        self, graph: Graph, starts: Iterable[int], verbs: Mapping[int, Parted]
-    ) -> dict[int, Found]:
-        found = self._in_a_row(graph, starts)
-        for verb, (particle, spellings) in verbs.items():
+        found = self._in_a_row(graph, range(len(graph)) if starts is None else starts)
+        for verb, (particle, spellings) in verbs.items() if verbs else ():
             term = next(filter(self._entries.__contains__, spellings), None)
             if term and (verb not in found or particle not in found[verb].span):
                 found.pop(particle, None)
@@ -178,13 +189,18 @@ class Lexicon:
     def _in_a_row(self, graph: Graph, starts: Iterable[int]) -> dict[int, Found]:
         found: dict[int, Found] = {}
         taken: set[int] = set()
-        forms, terms, openers, parted = graph.folded, graph.term, self._longest, self._parted
+        forms, terms, last = graph.folded, graph.term, len(graph) - 1
+        known, parted = self._entries, self._parted
+        openers, seconds = self._longest, self._second_words
         covered = 0
         for word in starts:
             if word < covered or word in taken:
                 continue
-            form, term = forms[word], terms[word]
-            phrase = self._phrase(graph, word) if term in openers or form in openers else None
+            form, term, after = forms[word], terms[word], word + (word < last)
+            may_open = (term in openers or form in openers) and (
+                forms[after] in seconds or terms[after] in seconds or "-" in form + forms[after]
+            )
+            phrase = self._phrase(graph, word) if may_open else None
             if term in parted or form in parted:
                 phrase = self._apart(graph, word, phrase.span.stop if phrase else 0) or phrase
             if phrase:
@@ -192,7 +208,9 @@ class Lexicon:
                 taken.update(phrase.span.own_words())
                 if phrase.entries:
                     found[phrase.span.head] = phrase
-            elif entries := self._word(form, term, graph.upos[word]):
+            elif (term in known or form in known) and (
+                entries := self._word(form, term, graph.upos[word])
+            ):
                 found[word] = Found(word_span(word), entries)
         return found
 
@@ -221,11 +239,7 @@ class Lexicon:
         return None
 
     def _phrase(self, graph: Graph, start: int) -> Found | None:
-        forms, terms, seconds = graph.folded, graph.term, self._second_words
-        after = start + 1 if start + 1 < len(forms) else start
-        form = forms[after]
-        if form not in seconds and terms[after] not in seconds and "-" not in forms[start] + form:
-            return None
+        forms, terms = graph.folded, graph.term
         most = max(self._longest.get(terms[start], 0), self._longest.get(forms[start], 0))
         begun, longest = [""], None
         for word in range(start, min(start + 2 * most, graph.sentence_of[start].stop)):
@@ -290,37 +304,28 @@ class Lexicons:
 class FoundIn(dict[str, dict[int, Found]]):
     """The terms in one graph, by the name of the lexicon.
 
-    ``places`` gives the words that have a form or lemma. ``spellings`` are those forms and lemmas,
-    with the ways to list the ``particle_verbs``.
+    ``particle_verbs`` are the verbs that have a particle. One in ``separable_prefixes`` also joins
+    its verb. ``spellings`` are those of the graph's words and of these verbs.
     """
 
     def __init__(self, lexicons: Lexicons, graph: Graph) -> None:
         self._lexicons, self._graph = lexicons, ref(graph)
-        places = self.places = defaultdict[str, list[int]](list)
-        for word, form, term in zip(count(), graph.folded, graph.term):
-            places[form].append(word)
-            if term != form:
-                places[term].append(word)
-        self.particle_verbs = _particle_verbs(graph, lexicons)
-        self.spellings = set(places).union(*(v.spellings for v in self.particle_verbs.values()))
+        spelt = spellings_of(graph)
+        self.words, self.spellings = spelt.words, spelt.present
+        self.particle_verbs: dict[int, Parted] = {}
+        for word in spelt.particles:
+            if (verb := graph.head[word]) != ROOT:
+                lemma, particle = graph.term[verb], graph.folded[word]
+                joined = [particle + lemma] * (particle in lexicons.get("separable_prefixes"))
+                self.particle_verbs[verb] = Parted(word, (f"{lemma} {particle}", *joined))
+        if verbs := self.particle_verbs.values():
+            self.spellings = self.spellings.union(*(verb.spellings for verb in verbs))
 
     def __missing__(self, name: str) -> dict[int, Found]:
         lexicon, found = self._lexicons.get(name), {}
         if cues := lexicon.cues & self.spellings:
             graph = self._graph()
             assert graph is not None
-            starts = sorted({word for cue in cues for word in self.places[cue]})
-            found = lexicon._find(graph, starts, self.particle_verbs)
+            found = lexicon.find(graph, self.particle_verbs, self.words(lexicon.first_words(cues)))
         self[name] = found
         return found
-
-
-def _particle_verbs(graph: Graph, lexicons: Lexicons) -> dict[int, Parted]:
-    """The verbs that have a particle. One in ``separable_prefixes`` also joins its verb."""
-    verbs = {}
-    for word in compress(count(), map(_PARTICLE.__eq__, graph.deprel)):
-        if (verb := graph.head[word]) != ROOT:
-            lemma, particle = graph.term[verb], graph.folded[word]
-            joined = [particle + lemma] * (particle in lexicons.get("separable_prefixes"))
-            verbs[verb] = Parted(word, (f"{lemma} {particle}", *joined))
-    return verbs

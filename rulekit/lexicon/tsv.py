@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
+from itertools import repeat
 from pathlib import Path
 
 from rulekit.disk.cells import unguard
@@ -20,6 +21,7 @@ from rulekit.lexicon.public import read_public
 
 SUFFIXES = (".tsv", ".csv", ".txt", ".tff")
 _POLARITIES = {"positive": 2.0, "negative": -2.0, "neutral": 0.0}
+_COLUMNS = ("polarity", "upos", "aspect", "kind", "topic")
 _SHORT = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 _TYPED = re.compile(r"(.{1,200}?)( ?[:=|] ?| - | +)([^\s:=|]+)")
 _LONGEST_LINE = 100_000
@@ -156,23 +158,28 @@ def _is_header(match: re.Match[str]) -> bool:
 
 def _entry(file: Path, number: int, row: dict[str, str]) -> Entry:
     try:
-        return _parse(row)
+        return Entry(
+            row["term"], *_parse(row.get("score"), *map(row.get, _COLUMNS, repeat("")))[1:]
+        )
     except ValueError as error:
         raise RulekitError(f"{file}:{number}: {error}") from error
 
 
-def _parse(row: dict[str, str]) -> Entry:
-    polarity = row.get("polarity", "").casefold()
-    polarity = _SHORT.get(polarity, polarity)
+@lru_cache(1000)
+def _parse(
+    scored: str | None, polarity: str, tags: str, aspect: str, said: str, topic: str
+) -> Entry:
+    """An entry without its term. Many rows differ in nothing else."""
+    polarity = _SHORT.get(polarity.casefold(), polarity.casefold())
     if re.fullmatch(r"[-+\u2212]?[\d.,]+", polarity):
-        row, polarity = {"score": polarity} | row, ""
+        scored, polarity = polarity if scored is None else scored, ""
     score = _POLARITIES.get(polarity)
     if polarity and polarity != "none" and score is None:
         raise ValueError(
             unknown("polarity", polarity, [*_POLARITIES, "none"])
             + " (a file with other columns needs a header that starts with 'term')"
         )
-    if text := row.get("score", "").replace(",", ".").replace("\u2212", "-"):
+    if text := (scored or "").replace(",", ".").replace("\u2212", "-"):
         try:
             number = float(text)
         except ValueError:
@@ -181,13 +188,12 @@ def _parse(row: dict[str, str]) -> Entry:
             raise ValueError(f"the score {text} is not between -4 and 4")
         # The word is what people edit, so it decides the sign where both are given.
         score = number if score is None else score / 2 * (abs(number) or 2)
-    upos = frozenset(filter(None, row.get("upos", "").upper().replace(" ", "").split("|")))
+    upos = frozenset(filter(None, tags.upper().replace(" ", "").split("|")))
     for tag in upos - UPOS:
         raise ValueError(unknown("tag", tag, UPOS))
-    aspects = frozenset(normalise(a) for a in row.get("aspect", "").split("|") if a.strip())
-    kind = next((kind for kind in KINDS if kind == row.get("kind", "").casefold()), None)
-    topic = row.get("topic") or None
-    return Entry(row["term"], score, upos, aspects, polarity == "none", kind=kind, topic=topic)
+    aspects = frozenset(normalise(a) for a in aspect.split("|") if a.strip())
+    kind = next((kind for kind in KINDS if kind == said.casefold()), None)
+    return Entry("", score, upos, aspects, polarity == "none", kind=kind, topic=topic or None)
 
 
 def write_lexicon(file: Path, entries: Iterable[Entry]) -> None:

@@ -140,7 +140,7 @@ class RuleStage(MatchingStage):
     ) -> tuple[list[Evidence], Authority]:
         """The rule with the entries that it went by, and whose word that makes it."""
         rule = match.compiled.rule
-        evidence, authority = [Evidence("rule", rule.id)], Authority.BUNDLED
+        evidence, authority = [match.compiled.evidence], Authority.BUNDLED
         # A user's entry vouches for what it is the reason for: not an aspect for its opinions.
         subject = aspect if opinion is None else opinion
         for word, lexicon, found in entries:

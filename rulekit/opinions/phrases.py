@@ -42,13 +42,15 @@ def aspect_phrase(view: View, head: int) -> Span:
         if word >= stop:
             numbered = graph.upos[word] == "NUM" and graph.upos[word - 1] == "PROPN"
             return graph.relation(word) in ("flat", "goeswith") or numbered
+        if (relation := graph.relation(word)) not in ("amod", "compound", "flat"):
+            return False
         if graph.upos[word] != "NOUN" and any(word in view.terms[name] for name in _DESCRIBING):
             return False
-        if graph.relation(word) == "amod":
+        if relation == "amod":
             # One that is graded or joined to another describes; a bare one classifies.
             bare = not graph.children[word] or _hyphen(graph, word - 1)
             return bare and not {"Degree=Cmp", "Degree=Sup"} & set(graph.feats[word].split("|"))
-        return graph.relation(word) in ("compound", "flat")
+        return True
 
     while True:
         if belongs(start - 1):
@@ -73,7 +75,7 @@ def opinion_phrase(view: View, head: int, parts: Iterable[int] = ()) -> Span:
     """
     graph, listed = view.graph, view.terms["opinions"].get(head)
     idiom = {*parts, *(listed.span.own_words() if listed else ())}
-    start, stop = (head, head + 1)
+    start, stop = head, head + 1
     while start - 1 in idiom:
         start -= 1
     while stop in idiom:
@@ -85,7 +87,7 @@ def opinion_phrase(view: View, head: int, parts: Iterable[int] = ()) -> Span:
     if graph.head[head] == stop and graph.upos[head] == "ADV" and "Part" in graph.feats[stop]:
         stop += 1  # "poorly stitched"
     stop = _with_particle(graph, head, stop)
-    if all(start <= word < stop for word in idiom):
+    if idiom.issubset(range(start, stop)):
         return Span(start, stop, head)
     words = set(range(start, stop))
     for word in sorted(idiom, key=lambda word: abs(word - head)):
@@ -101,13 +103,13 @@ def _listed(view: View, lexicon: str, head: int) -> tuple[int, int]:
 
 
 def _with_particle(graph: Graph, head: int, stop: int) -> int:
-    return stop + (stop in graph.dependents(head, "compound:prt"))
+    return stop + (stop in graph.children[head] and graph.deprel[stop] == "compound:prt")
 
 
 def _hyphen(graph: Graph, word: int) -> bool:
     """Whether a word is a hyphen that joins its neighbours, with no space."""
     return (
-        0 < word < len(graph) - 1
+        0 < word < len(graph.form) - 1
         and graph.form[word] == "-"
         and graph.end[word - 1] == graph.start[word]
         and graph.end[word] == graph.start[word + 1]
