@@ -24,6 +24,15 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
     """Keep the rows whose word at ``slot`` passes the test."""
     subject, wanted = test.subject, not test.negated
 
+    def by_tag(name: str, holds: Callable[[str], bool]) -> Operation:
+        passes = Memo(lambda tag: holds(tag) is wanted)
+
+        def keep(view: View, rows: list[Row]) -> list[Row]:
+            tags = getattr(view.graph, name)
+            return [row for row in rows if passes[tags[row[slot]]]]
+
+        return keep
+
     def by_column(name: str, holds: Callable[[str], bool]) -> Operation:
         def keep(view: View, rows: list[Row]) -> list[Row]:
             column = view.columns[name]
@@ -58,14 +67,15 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
     values = _values(test)
     match test.kind:
         case "equals" if subject == "deprel":
-            return by_column(subject, Memo(partial(is_among, values)).__getitem__)
+            return by_tag(subject, partial(is_among, values))
         case "equals" if subject == "lemma":
             return by_lemma
         case "phrase":
             return by_phrase
         case "equals" if subject[0].isupper():
-            has = Memo(lambda feats: not values.isdisjoint(feature(subject, feats).split(",")))
-            return by_column("feats", has.__getitem__)
+            return by_tag("feats", lambda f: not values.isdisjoint(feature(subject, f).split(",")))
+        case "equals" if subject != "form":
+            return by_tag(subject, values.__contains__)
         case "equals":
             return by_column(subject, values.__contains__)
         case "regex":
@@ -77,7 +87,7 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
 def _parted_verbs(view: View, lemmas: frozenset[str]) -> Collection[int]:
     """The verbs that have one of these lemmas only together with their particle."""
     verbs = view.terms.particle_verbs
-    if not verbs or lemmas.isdisjoint(view.terms.spellings):
+    if not verbs:
         return ()
     joined = (verb for verb in verbs if not lemmas.isdisjoint(verbs[verb].spellings))
     return {verb for verb in joined if view.graph.term[verb] not in lemmas}
@@ -134,16 +144,20 @@ def compile_lookup(test: Test) -> Callable[[View], Iterable[int]]:
     subtypes = {v for v in values if ":" in v and v.partition(":")[0] in values}
     ordered = sorted(values - subtypes if subject == "deprel" else values)
 
-    def by_tag(view: View) -> Iterable[int]:
-        return chain(*filter(None, map(view.index[subject].get, ordered)))
+    def by_index(view: View) -> Iterable[int]:
+        index = view.index[subject]
+        words: list[int] = []
+        for value in ordered:
+            words += index.get(value, ())
+        return words
 
     def by_spelling(view: View) -> Iterable[int]:
         column = view.columns[subject]
-        words = [word for word in view.terms.words(values) if column[word] in values]
+        words = [word for word in view.terms.spellings.words(values) if column[word] in values]
         return chain(words, _parted_verbs(view, values)) if subject == "lemma" else words
 
     if test.kind == "span":
         return lambda view: view.covered[subject]
     if test.kind != "equals":
         return lambda view: view.terms[test.values[0]]
-    return by_spelling if subject in ("form", "lemma") else by_tag
+    return by_spelling if subject in ("form", "lemma") else by_index

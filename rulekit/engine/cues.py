@@ -31,5 +31,5 @@ class Cues:
 
     def possible(self, view: View) -> list[bool]:
         """For each matcher, whether the review meets all of its cues."""
-        met = reduce(or_, filter(None, map(self._met.get, view.terms.spellings)), 0)
+        met = reduce(or_, filter(None, map(self._met.get, view.terms.cues)), 0)
         return [needed & met == needed for needed in self._needed]

@@ -107,7 +107,7 @@ class _Plan:
             if not self.slots:
                 name, operation = _anchor(tests, edges, plain[0])
             elif ties:
-                edge = min(ties, key=lambda edge: (edge.kind == "<<", edge.source in self.slots))
+                edge = min(ties, key=lambda edge: self._cost(edge, tests))
                 edges.remove(edge)
                 name = edge.target if edge.source in self.slots else edge.source
                 operation = self._follow(edge, name)
@@ -119,6 +119,12 @@ class _Plan:
         for kind in ("optional", "without"):
             operations += [self._group(clause) for clause in clauses if clause.kind == kind]
         return operations
+
+    def _cost(self, edge: Edge, tests: dict[str, list[Test]]) -> tuple[bool, float, bool]:
+        """The edge to follow next is a short one that leads to a rare word."""
+        forward = edge.source in self.slots
+        rarity = min(map(share, tests[edge.target if forward else edge.source]), default=1)
+        return edge.kind == "<<", rarity, forward
 
     def _keep(self, name: str, tests: dict[str, list[Test]]) -> list[Operation]:
         slot = self.slots.index(name)

@@ -72,7 +72,7 @@ def _column(graph: Graph, name: str) -> Sequence[Any]:
             return graph.term
         case "form":
             return graph.folded
-        case "written form" | "written lemma" | "upos" | "xpos" | "deprel" | "feats":
+        case "written form" | "written lemma" | "upos" | "xpos" | "deprel":
             return getattr(graph, name.removeprefix("written "))  # type: ignore[no-any-return]
     return list(map(partial(feature, name), graph.feats))
 
@@ -101,5 +101,5 @@ def _index(graph: Graph, name: str) -> dict[str, list[int]]:
 
 
 def is_among(relations: frozenset[str], deprel: str) -> bool:
-    """Whether a relation, with or without its subtype, is one of these. None stands for any."""
+    """Whether a relation, with or without its subtype, is one of these. An empty set has all."""
     return not relations or deprel in relations or deprel.partition(":")[0] in relations

@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import accumulate, takewhile
+from functools import cached_property, lru_cache
+from itertools import accumulate, compress, count, takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 from rulekit.graph import ROOT, Evidence, Graph, Kind, Span, fold
 from rulekit.lexicon.names import STANDARD, current_name
-from rulekit.lexicon.spellings import spellings_of
+from rulekit.lexicon.spellings import Spellings, spellings_of
 
 LIBRARY, PUBLIC, LEARNED, BUNDLED, USER = 0, 3, 5, 10, 20
 """Ranks of sources: VADER and TextBlob, published lists, ``learn``, rulekit's files, the user's."""
 GAP = "..."
 """In a term, where other words may stand: "let ... down"."""
 _WIDEST_GAP = 3
+_PARTICLE = "compound:prt"
 _REMEMBERED = 4096
 
 
@@ -101,7 +102,7 @@ class Lexicon:
                 if " " in term.strip():
                     self._add_phrase(term)
         self.cues = {*self._entries, *self._openers}
-        """A graph has none of the terms unless one of these is among its ``spellings``."""
+        """A graph has none of the terms unless one of these is spelt in it."""
         self._word = lru_cache(_REMEMBERED)(self._look_up)
 
     def _add_phrase(self, term: str) -> None:
@@ -162,8 +163,8 @@ class Lexicon:
         return None
 
     def first_words(self, cues: set[str]) -> set[str]:
-        """The spellings with which the terms that have these ``cues`` may begin."""
-        return (self._entries.keys() & cues).union(*filter(None, map(self._openers.get, cues)))
+        """A term that has one of these ``cues`` begins with one of the spellings returned."""
+        return cues.union(*filter(None, map(self._openers.get, cues)))
 
     def find(
         self,
@@ -211,7 +212,7 @@ class Lexicon:
             elif (term in known or form in known) and (
                 entries := self._word(form, term, graph.upos[word])
             ):
-                found[word] = Found(word_span(word), entries)
+                found[word] = Found(_word_span(word), entries)
         return found
 
     def _apart(self, graph: Graph, start: int, beyond: int) -> Found | None:
@@ -261,8 +262,8 @@ class Lexicon:
 
 
 @lru_cache(_REMEMBERED)
-def word_span(word: int) -> Span:
-    """The span of one word. A span never changes, so all reviews share it."""
+def _word_span(word: int) -> Span:
+    """The span of one word. Nothing changes a span, so all reviews share it."""
     return Span(word, word + 1, word)
 
 
@@ -302,30 +303,42 @@ class Lexicons:
 
 
 class FoundIn(dict[str, dict[int, Found]]):
-    """The terms in one graph, by the name of the lexicon.
-
-    ``particle_verbs`` are the verbs that have a particle. One in ``separable_prefixes`` also joins
-    its verb. ``spellings`` are those of the graph's words and of these verbs.
-    """
+    """The terms in one graph, by the name of the lexicon."""
 
     def __init__(self, lexicons: Lexicons, graph: Graph) -> None:
-        self._lexicons, self._graph = lexicons, ref(graph)
-        spelt = spellings_of(graph)
-        self.words, self.spellings = spelt.words, spelt.present
-        self.particle_verbs: dict[int, Parted] = {}
-        for word in spelt.particles:
+        self._lexicons, self._reference = lexicons, ref(graph)
+
+    @property
+    def _graph(self) -> Graph:
+        graph = self._reference()
+        assert graph is not None
+        return graph
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return spellings_of(self._graph)
+
+    @cached_property
+    def particle_verbs(self) -> dict[int, Parted]:
+        """The verbs that have a particle. One in ``separable_prefixes`` also joins its verb."""
+        graph, verbs = self._graph, {}
+        for word in compress(count(), map(_PARTICLE.__eq__, graph.deprel)):
             if (verb := graph.head[word]) != ROOT:
                 lemma, particle = graph.term[verb], graph.folded[word]
-                joined = [particle + lemma] * (particle in lexicons.get("separable_prefixes"))
-                self.particle_verbs[verb] = Parted(word, (f"{lemma} {particle}", *joined))
-        if verbs := self.particle_verbs.values():
-            self.spellings = self.spellings.union(*(verb.spellings for verb in verbs))
+                joins = particle in self._lexicons.get("separable_prefixes")
+                verbs[verb] = Parted(word, (f"{lemma} {particle}", *[particle + lemma] * joins))
+        return verbs
+
+    @cached_property
+    def cues(self) -> set[str]:
+        """All that is spelt in the graph, with the ways to list its ``particle_verbs``."""
+        present, verbs = self.spellings.present, self.particle_verbs.values()
+        return present.union(*(verb.spellings for verb in verbs)) if verbs else present
 
     def __missing__(self, name: str) -> dict[int, Found]:
         lexicon, found = self._lexicons.get(name), {}
-        if cues := lexicon.cues & self.spellings:
-            graph = self._graph()
-            assert graph is not None
-            found = lexicon.find(graph, self.particle_verbs, self.words(lexicon.first_words(cues)))
+        if cues := lexicon.cues & self.cues:
+            starts = self.spellings.words(lexicon.first_words(cues))
+            found = lexicon.find(self._graph, self.particle_verbs, starts)
         self[name] = found
         return found

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import compress, count
+from itertools import count
 from weakref import WeakKeyDictionary
 
 from rulekit.graph import Graph
 
-_PARTICLE = "compound:prt"
 
 
 class Spellings:
@@ -20,7 +19,6 @@ class Spellings:
             if term != form:
                 places[term].append(word)
         self.present = {*places, *" ".join(places).replace("-", " ").split()}
-        self.particles = list(compress(count(), map(_PARTICLE.__eq__, graph.deprel)))
 
     def words(self, spellings: Iterable[str]) -> list[int]:
         """The words that have any of these as their form or lemma, in order."""
