@@ -25,7 +25,7 @@ def compile_filter(test: Test, slot: int, predicates: Mapping[str, Predicate]) -
     subject, wanted = test.subject, not test.negated
 
     def by_tag(name: str, holds: Callable[[str], bool]) -> Operation:
-        passes = Memo(lambda tag: holds(tag) is wanted)
+        passes = Memo[str, bool](lambda tag: holds(tag) is wanted)
 
         def keep(view: View, rows: list[Row]) -> list[Row]:
             tags = getattr(view.graph, name)

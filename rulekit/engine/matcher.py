@@ -73,11 +73,12 @@ class _Plan:
     slots: list[str]
     predicates: Mapping[str, Predicate]
     deferred: Collection[str]
+    unsure: frozenset[str] = frozenset()
+    """The names that an ``optional`` group may have left unbound."""
 
     def __post_init__(self) -> None:
         self.premises: list[tuple[str, str]] = []
         self.cues: list[Test] = []
-        self.unsure: set[str] = set()
 
     def compile(self, clauses: Sequence[Clause]) -> list[Operation]:
         plain = [clause for clause in clauses if clause.kind == "match"]
@@ -161,13 +162,13 @@ class _Plan:
         width = len(self.slots)
         named = {node.name for inner in clause.clauses for node in inner.nodes}
         given = [slot for slot, name in enumerate(self.slots) if name in named & self.unsure]
-        inner = _Plan(list(self.slots), self.predicates, ())
+        inner = _Plan(list(self.slots), self.predicates, (), self.unsure)
         operations = inner.compile(clause.clauses)
         padding = (UNBOUND,) * (len(inner.slots) - width)
         optional = clause.kind == "optional"
         if optional:
             self.slots = inner.slots
-            self.unsure.update(inner.slots[width:])
+            self.unsure |= set(inner.slots[width:])
 
         def group(view: View, rows: list[Row]) -> list[Row]:
             ready = [r for r in rows if all(r[s] != UNBOUND for s in given)] if given else rows

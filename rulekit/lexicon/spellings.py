@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 from rulekit.graph import Graph
 
 
-
 class Spellings:
     """``present`` has a graph's forms and lemmas, and their parts between hyphens and spaces."""
 

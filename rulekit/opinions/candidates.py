@@ -193,8 +193,7 @@ def _proposal(
             entry = found.entries[0]
             says = says._replace(kind=says.kind or entry.kind, topic=says.topic or entry.topic)
     opinion = opinion_phrase(view, head, parts)
-    inside = aspect is not None and aspect in opinion and aspect not in opinion.gaps
-    if inside and aspect != head and aspect not in view.terms["aspects"]:
+    if aspect in opinion.own_words() and aspect != head and aspect not in view.terms["aspects"]:
         listed = view.terms["opinions"].get(head)
         if aspect in parts or (listed and aspect in listed.span):
             aspect = None

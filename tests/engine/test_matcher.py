@@ -43,6 +43,13 @@ def matches(pattern, graph):
         ("A [upos=NOUN] -[<^nsubj]-> B", [(2, 0)]),
         ("A [upos=NOUN, !Number]", [(2,)]),
         ("A [Number]", [(0,)]),
+        ("A [deprel=nsubj|nsubj:pass]", [(0,)]),
+        ("A [upos=ADJ] -[(nsubj?)* conj]-> B", [(5, 2)]),
+        ("A [upos=ADJ] -[cop|advmod <any nsubj]-> B", [(5, 0)]),
+        (
+            "A [upos=NOUN]\noptional { A -[cc]-> C }\nwithout { A -> []; without { C [upos!=X] } }",
+            [(2, 1)],
+        ),
         ("A -> []", [(0,), (2,), (5,)]),
         ("A [long(), x.score >= 0.5, not in x.spans]", [(5,)]),
     ],
@@ -69,6 +76,7 @@ def test_a_repeated_path_ends_on_a_cycle_and_gives_each_binding_once(tree):
     ("pattern", "message"),
     [
         ("A << B << C << D << E << F", "too many ways"),
+        ("A -[<any any]-> B -[<any any]-> C", "too many ways"),
         ("A [form=/(x+x+)+y|(x|xx)+\\1z/]", "too long"),
     ],
 )

@@ -1,7 +1,11 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import rulekit
+from rulekit.graph import Graph, Word
 from rulekit_textblob.library import chunker, opinion_entries
+from rulekit_textblob.phrases import NounPhraseStage
 
 
 @pytest.mark.parametrize(
@@ -68,3 +72,20 @@ def test_what_is_read_of_textblob_is_what_its_public_interface_gives():
     assert len(entries) > 200
     for entry in entries:
         assert entry.score == pytest.approx(3 * sentiment[entry.term]["JJ"][0], abs=0.01)
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from("NN NNS PRP DT WDT CC RB JJ VBZ IN , HYPH".split()), min_size=1))
+def test_an_aspect_ends_a_noun_phrase_as_it_does_when_the_whole_sentence_is_chunked(chunking, tags):
+    graph = Graph("")
+    graph.add_sentence(Word("battery", 0, 0, xpos=tag) for tag in tags)
+    chunking.run([graph])
+    chunks = [row[2] for row in chunker()([["battery", tag] for tag in tags])]
+    inner = {w - 1 for w, tag in enumerate(tags) if chunks[w] == "I-NP" and tag.startswith("NN")}
+    ends = [word for word, chunk in enumerate(chunks) if "NP" in chunk and word not in inner]
+    assert [span.head for span in graph.spans["textblob.phrases"]] == ends
+
+
+@pytest.fixture(scope="module")
+def chunking(rules_pipeline):
+    return rules_pipeline.stage(NounPhraseStage)
