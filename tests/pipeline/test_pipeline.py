@@ -127,7 +127,7 @@ print(events + [m for m in ("torch", "stanza", "dask", "nltk", "pandas", "scipy"
         ({"presett": "rules"}, "unknown setting 'presett': use 'preset'"),
         ({"parser": "stanzza"}, "use 'stanza'"),
         ({"parser": "words"}, "needs 'syntax'"),
-        ({"lang": "fi"}, "--lexicon.*rulekit train"),
+        ({"lang": "sw"}, "--lexicon.*rulekit train"),
         ({"lang": "hi", "parser": "compact"}, "no compact parser for language 'hi'"),
         ({"model": "nowhere"}, "not a model folder"),
         ({"rules": "nowhere.yaml"}, "no such rule file"),
