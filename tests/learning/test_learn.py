@@ -130,7 +130,7 @@ def test_extract_learn_parses_once_and_equals_the_two_steps(corpus, tmp_path, co
     ],
 )
 def test_the_universal_rules_hold_in_other_languages(tree, triplets, lang, written, expected):
-    assert triplets(rulekit.load(lang=lang)(tree(written))) == [expected]
+    assert triplets(rulekit.load(lang=lang, preset="rules")(tree(written))) == [expected]
 
 
 def test_a_rerun_keeps_comments_and_notes_in_their_places(corpus, tmp_path):
