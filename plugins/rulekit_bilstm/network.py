@@ -10,26 +10,27 @@ from rulekit_bilstm.decoding import CONVENTIONS, LONGEST_SPAN
 from rulekit_bilstm.features import PAIR_FEATURES
 from rulekit_bilstm.senses import FIRST_TOPIC
 
-_WORD, _FEATURE, _STATE, _SPAN, _PAIR = 160, 32, 256, 96, 192
+_FEATURE, _STATE, _PAIR = 32, 256, 192
 
 
 class Tagger(nn.Module):
     """Scores every span of up to ``LONGEST_SPAN`` words as an aspect and as an opinion.
 
     Corpora disagree on what to mark, so each convention adds its own term to the shared score.
+    ``word`` is the size of the words' BiLSTM, and ``span`` that of the vector of a span.
     """
 
-    def __init__(self, width: int, features: int) -> None:
+    def __init__(self, width: int, features: int, word: int = 160, span: int = 96) -> None:
         super().__init__()
-        self.words = BiLSTM(width, _WORD)
+        self.words = BiLSTM(width, word)
         self.features = BiLSTM(features, _FEATURE)
-        self.merge = nn.Linear(width + 2 * _WORD + 2 * _FEATURE, _STATE)
+        self.merge = nn.Linear(width + 2 * word + 2 * _FEATURE, _STATE)
         self.review = nn.Linear(width, _STATE, bias=False)
-        self.ends = nn.Linear(_STATE, 6 * _SPAN)
-        self.lengths = nn.Parameter(torch.zeros(LONGEST_SPAN, 2, _SPAN))
-        self.score = nn.Parameter(torch.randn(2, _SPAN) / _SPAN**0.5)
+        self.ends = nn.Linear(_STATE, 6 * span)
+        self.lengths = nn.Parameter(torch.zeros(LONGEST_SPAN, 2, span))
+        self.score = nn.Parameter(torch.randn(2, span) / span**0.5)
         self.bias = nn.Parameter(-2.5 - torch.arange(LONGEST_SPAN)[:, None].repeat(1, 2) / 1.5)
-        self.own_score = nn.Parameter(torch.zeros(2, _SPAN, CONVENTIONS))
+        self.own_score = nn.Parameter(torch.zeros(2, span, CONVENTIONS))
         self.own_bias = nn.Parameter(torch.zeros(LONGEST_SPAN, 2, CONVENTIONS))
         self.inside = nn.Linear(_STATE, 2 * CONVENTIONS)
         self.dropout = nn.Dropout(0.2)
@@ -51,7 +52,7 @@ class Tagger(nn.Module):
         vectors = self.dropout(vectors)
         read = [vectors, self.words(vectors, lengths), self.features(features, lengths)]
         states = self.dropout(gelu(self.merge(torch.cat(read, -1)) + self.review(whole)[:, None]))
-        opens, closes, inside = self.ends(states).unflatten(-1, (3, 2, _SPAN)).unbind(2)
+        opens, closes, inside = self.ends(states).unflatten(-1, (3, 2, -1)).unbind(2)
         steps = torch.arange(LONGEST_SPAN, device=vectors.device)
         last = torch.minimum(first[:, None] + steps, first[-1])
         mean = inside[:, last].cumsum(2) / (steps + 1)[:, None, None]

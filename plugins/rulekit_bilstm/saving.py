@@ -11,6 +11,7 @@ from rulekit.api.models import Model
 from rulekit.api.networks import export
 from rulekit_bilstm.features import FOLDER, LEXICONS, PATTERNS, Features
 from rulekit_bilstm.gist import Gist
+from rulekit_bilstm.network import Tagger
 from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 from rulekit_bilstm.task import ScorerTask
 
@@ -62,8 +63,12 @@ def start_from(task: ScorerTask, model: Model) -> None:
             for target in example.targets
             if target.topic and (span := target.opinion or target.aspect)
         )
+    trained = load_file(model.file(_WEIGHTS))
+    inputs = (lstm.ahead.input_size for lstm in (task.tagger.words, task.tagger.features))
+    sizes = (trained[f"tagger.{name}"].shape[-1] for name in ("words.ahead.weight_hh_l0", "score"))
+    task.tagger = Tagger(*inputs, *sizes)
     weights, topics = task.state_dict(), Senses.of(model).topics
-    for name, stored in load_file(model.file(_WEIGHTS)).items():
+    for name, stored in trained.items():
         if name.startswith("pairer.senses."):
             weights[name][:FIRST_TOPIC] = stored[:FIRST_TOPIC]
             for row, topic in enumerate(task.topics, FIRST_TOPIC):

@@ -12,29 +12,34 @@ from rulekit.api.models import Pieces
 from rulekit.api.networks import PieceEncoder, Task
 from rulekit_compact.treebank import Passage, Tree, inventory, passages
 
-_ARC, _RELATION, _REACH = 256, 128, 24
+_REACH = 24
 _UNKNOWN = -100
 
 
 class Heads(nn.Module):
-    """Everything that the parser computes from word vectors before it chooses a tree."""
+    """Everything that the parser computes from word vectors before it chooses a tree.
 
-    def __init__(self, width: int, tags: int, relations: int) -> None:
+    ``arc`` is the size of the vectors that score an arc. Those that label it have half of it.
+    """
+
+    def __init__(self, width: int, tags: int, relations: int, arc: int = 256) -> None:
         super().__init__()
+        label = arc // 2
+        self._parts = [arc] * 2 + [label] * 4
         self.tags = nn.Linear(width, tags)
-        self.project = nn.Linear(width, 2 * _ARC + 4 * _RELATION)
-        self.bilinear = nn.Linear(_ARC, _ARC)
+        self.project = nn.Linear(width, sum(self._parts))
+        self.bilinear = nn.Linear(arc, arc)
         self.distance = nn.Embedding(2 * _REACH + 1, 1)
-        self.root = nn.Linear(_ARC, 1)
-        self.start = nn.Linear(3 * _RELATION, 1)
-        self.relations = nn.Linear(3 * _RELATION, relations)
+        self.root = nn.Linear(arc, 1)
+        self.start = nn.Linear(3 * label, 1)
+        self.relations = nn.Linear(3 * label, relations)
         self.dropout = nn.Dropout(0.15)
         nn.init.zeros_(self.distance.weight)
 
     def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
         """Return tag, start and arc scores, and each word's part as dependent and as head."""
         vectors = self.dropout(vectors)
-        parts = self.dropout(gelu(self.project(vectors))).split([_ARC] * 2 + [_RELATION] * 4, -1)
+        parts = self.dropout(gelu(self.project(vectors))).split(self._parts, -1)
         dependent, head, below, above, opens, closes = parts
         position = torch.arange(vectors.shape[1], device=vectors.device)
         offset = position[None] - position[:, None]
@@ -92,7 +97,11 @@ class ParserTask(Task[Passage]):
         return pad_sequence(rows, True, _UNKNOWN).to(device).permute(2, 0, 1)
 
     def loss(self, vectors: Tensor, batch: Sequence[Passage]) -> Tensor:
-        tag, head, relation, first = self._gold(batch, vectors.device)
+        return self.tree_loss(vectors, self._gold(batch, vectors.device))
+
+    def tree_loss(self, vectors: Tensor, gold: Tensor) -> Tensor:
+        """The loss, given the four columns that ``_gold`` describes, padded with -100."""
+        tag, head, relation, first = gold
         tags, starts, arcs, below, above = self.heads(vectors)
         real = first >= 0
         position = torch.arange(first.shape[1], device=first.device)

@@ -57,6 +57,6 @@ def export_encoder(encoder: nn.Module, pieces: Pieces, width: int, folder: Path)
     """Write an encoder with its tokenizer, and return its hash."""
     example = pieces.encode(["An", "unquantised", "example", "."])._asdict()
     inputs = {name: (torch.tensor(column), [0]) for name, column in example.items()}
-    export(encoder, inputs, folder / ENCODER_FILE, ("MatMul", "Gather"), width)
+    export(encoder, inputs, folder / ENCODER_FILE, ("MatMul", "Gather", "LSTM"), width)
     pieces.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
     return sha256((folder / ENCODER_FILE).read_bytes()).hexdigest()

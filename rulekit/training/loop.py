@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -64,7 +64,11 @@ class Schedule:
 
 
 def fit(
-    encoder: WordEncoder, tasks: Sequence[Task[Any]], schedule: Schedule, checkpoint: Path
+    encoder: WordEncoder,
+    tasks: Sequence[Task[Any]],
+    schedule: Schedule,
+    checkpoint: Path,
+    optimizer_of: Callable[..., torch.optim.Optimizer] = torch.optim.AdamW,
 ) -> dict[str, float]:
     """Train in place, ending on the best epoch's averaged weights, and return its scores.
 
@@ -75,7 +79,7 @@ def fit(
     weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
     rates = [schedule.encoder_rate, schedule.head_rate]
     groups = [[p for n, p in weights.items() if n.startswith("encoder.") == e] for e in (1, 0)]
-    optimizer = torch.optim.AdamW([{"params": g} for g in groups], betas=(0.9, 0.98), fused=True)
+    optimizer = optimizer_of([{"params": g} for g in groups], betas=(0.9, 0.98), fused=True)
     state = Checkpoint(checkpoint, weights, optimizer, _fingerprint(encoder, tasks, schedule))
     if state.epoch:
         say(f"Resuming after epoch {state.epoch}.")

@@ -1,0 +1,115 @@
+"""Training the bundled encoder, with all its heads, on the teacher's lessons and the labels."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from corpora import Corpora, Part
+from imitation import Imitation
+from lessons import Lesson
+from orthogonal import OrthogonalAdamW
+from recurrent import RecurrentEncoder
+from torch import nn
+
+from rulekit.models import Model
+from rulekit.pipeline.loading import make_context
+from rulekit.training.encoders import TunedEncoder
+from rulekit.training.loop import Schedule, Task, fit
+from rulekit_bilstm.decoding import FINDINGS
+from rulekit_bilstm.examples import examples
+from rulekit_bilstm.features import FOLDER, Features
+from rulekit_bilstm.network import Tagger
+from rulekit_bilstm.saving import save_scorers, start_from
+from rulekit_bilstm.senses import Senses
+from rulekit_bilstm.task import Corpus, ScorerTask
+from rulekit_compact import BASE_ENCODER
+from rulekit_compact.network import Heads
+from rulekit_compact.parser import CompactParser
+from rulekit_compact.training import ParserTraining
+
+_ARC, _WORD, _SPAN = 128, 64, 48
+
+
+class Course(NamedTuple):
+    """A schedule, how much of the lessons and the treebank an epoch has, and how they count."""
+
+    name: str
+    schedule: Schedule
+    lessons: float
+    treebank: float
+    likeness: float
+    temperature: float
+
+
+class Student:
+    """A new encoder with small heads. The pair scorer and the gist start as the ``teacher``'s."""
+
+    def __init__(
+        self, treebank: Path, corpora: Corpora, teacher: Path, lessons: Sequence[Lesson]
+    ) -> None:
+        torch.manual_seed(1)
+        words = chain.from_iterable(lesson.words for lesson in lessons)
+        self.encoder = RecurrentEncoder(TunedEncoder(BASE_ENCODER), words)
+        width, scorers = self.encoder.width, Model.open(teacher / "triplets")
+        self._patterns = scorers.file(FOLDER)
+        self._features = Features(self._patterns)
+        self._parsing = ParserTraining(self.encoder, [treebank], [])
+        parsing = self._parsing.task
+        parsing.heads = Heads(width, len(parsing.tags), len(parsing.relations), _ARC)
+        ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)], teacher)
+        taught = lessons[0].arrays["vectors"].shape[1]
+        self._scoring = ScorerTask(taught, self._features.width, [], development, Senses.of(scorers))
+        start_from(self._scoring, scorers)
+        self._scoring.tagger = Tagger(width, self._features.width, _WORD, _SPAN)
+        self._imitation = Imitation(lessons, parsing, self._scoring)
+        for module in self._imitation.modules():
+            if isinstance(module, nn.Dropout):  # there are too many lessons to learn by heart
+                module.p = 0
+
+    def _taught(self, parts: Sequence[Part], folder: Path) -> list[Corpus]:
+        """Labelled windows, whose features come from the model ``parser`` of a folder."""
+        parser = CompactParser(make_context(model=folder / "parser"))
+        parser.load()
+        return [
+            (
+                [
+                    replace(example, trust=part.trust, convention=part.convention)
+                    for review in part.reviews
+                    for graph in parser.parse([review.text])
+                    for example in examples(review, graph, self._features, self.encoder.pieces)
+                ],
+                part.times,
+            )
+            for part in parts
+        ]
+
+    def take(self, course: Course, folder: Path) -> None:
+        """Train on, or resume, and write the models ``parser`` and ``triplets`` into a folder."""
+        imitation, parsing = self._imitation, self._parsing.task
+        imitation.share, parsing.share = course.lessons, course.treebank
+        imitation.likeness, imitation.temperature = course.likeness, course.temperature
+        tasks: list[Task[Any]] = [parsing, self._scoring, imitation]
+        new = (self.encoder.layers, parsing.heads, self._scoring.tagger, imitation.as_teacher)
+        matrices = [
+            weight
+            for part in new
+            for weight in part.parameters()
+            if weight.dim() == 2 and min(weight.shape) >= _WORD
+        ]
+        optimizer = partial(OrthogonalAdamW, matrices)
+        fit(self.encoder, tasks, course.schedule, folder / "checkpoint.safetensors", optimizer)
+        self.save(folder)
+
+    def save(self, folder: Path) -> None:
+        parser, scorers = folder / "parser", folder / "triplets"
+        parser.mkdir(exist_ok=True)
+        shutil.copytree(self._patterns, scorers / FOLDER, dirs_exist_ok=True)
+        digest = self.encoder.save(parser)
+        self._parsing.save(Model(parser, "parser", "en", digest))
+        save_scorers(self._scoring, scorers)
+        Model(scorers, "triplets", "en", digest).save()
