@@ -99,6 +99,10 @@ class Corpora:
         """The training reviews of some domains of the feedback."""
         return [review for review in self._feedback if self._domains[review.text] in names]
 
+    def without_fusion(self) -> list[Labelled]:
+        """All the reviews that are labelled by the guide, but for those of ``FOR_FUSION``."""
+        return [*self.feedback, *self.more_feedback, *self.domains(UNSEEN)]
+
     def parts(self, feedback: float, more: float, left_out: float) -> list[Part]:
         """All the training data, given how often each part of the feedback is seen in an epoch."""
         own = (self.feedback, self.more_feedback, self.domains([*FOR_FUSION, *UNSEEN]))

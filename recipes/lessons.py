@@ -145,7 +145,7 @@ def texts_to_teach(data: Path, corpora: Corpora) -> list[str]:
                 text = _respaced(row["text"]) if tokenised else row["text"]
                 taken[file, row["domain"]] += min(len(text.split()), WORDS_A_REVIEW)
                 unlabelled.append(Labelled(text, (), file.name))
-    labelled = [review for part in corpora.parts(1, 1, 1) for review in part.reviews]
+    labelled = [*corpora.without_fusion(), *(r for p in corpora.by_people for r in p.reviews)]
     apart = [*corpora.held, *corpora.domains(FOR_FUSION)]
     texts = [review.text for review in without(labelled, apart)]
     for review in without(unlabelled, [*apart, *labelled]):

@@ -14,15 +14,16 @@ from imitation import Imitation
 from lessons import Lesson
 from orthogonal import OrthogonalAdamW
 from recurrent import RecurrentEncoder
-from torch import nn
+from short_reviews import sentences
+from torch import Tensor, nn
 
 from rulekit.models import Model
 from rulekit.pipeline.loading import make_context
 from rulekit.training.encoders import TunedEncoder
 from rulekit.training.loop import Schedule, Task, fit
 from rulekit_bilstm.decoding import FINDINGS
-from rulekit_bilstm.examples import examples
-from rulekit_bilstm.features import FOLDER, Features
+from rulekit_bilstm.examples import Example, examples
+from rulekit_bilstm.features import FOLDER, Features, Pair
 from rulekit_bilstm.network import Tagger
 from rulekit_bilstm.saving import save_scorers, start_from
 from rulekit_bilstm.senses import Senses
@@ -36,14 +37,33 @@ _ARC, _WORD, _SPAN = 128, 64, 48
 
 
 class Course(NamedTuple):
-    """A schedule, how much of the lessons and the treebank an epoch has, and how they count."""
+    """A schedule, and how much of the lessons, the treebank and the labels an epoch has.
+
+    The rest are the settings of ``Imitation``, and the rate of dropout.
+    """
 
     name: str
     schedule: Schedule
     lessons: float
     treebank: float
+    labels: float
     likeness: float
     temperature: float
+    dropout: float
+
+
+COURSES = (
+    Course("first", Schedule(14, 14, 2400, 4e-3, 3.5e-3), 0.25, 0.5, 0, 1.5, 1.5, 0),
+    Course("second", Schedule(3, 3, 2400, 1e-3, 1e-3, seed=2), 0.1, 0.4, 0.6, 1, 1, 0.1),
+)
+
+
+class _Scoring(ScorerTask):
+    def hints(self, example: Example, pairs: list[Pair]) -> Tensor:
+        """The gist knows the very labels of training, and would leave nothing to learn."""
+        if self.training:
+            return torch.zeros(len(pairs), self.pairer.senses.out_features)
+        return super().hints(example, pairs)
 
 
 class Student:
@@ -63,13 +83,11 @@ class Student:
         parsing.heads = Heads(width, len(parsing.tags), len(parsing.relations), _ARC)
         ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)], teacher)
         taught = lessons[0].arrays["vectors"].shape[1]
-        self._scoring = ScorerTask(taught, self._features.width, [], development, Senses.of(scorers))
+        self._scoring = _Scoring(taught, self._features.width, [], development, Senses.of(scorers))
         start_from(self._scoring, scorers)
         self._scoring.tagger = Tagger(width, self._features.width, _WORD, _SPAN)
         self._imitation = Imitation(lessons, parsing, self._scoring)
-        for module in self._imitation.modules():
-            if isinstance(module, nn.Dropout):  # there are too many lessons to learn by heart
-                module.p = 0
+        self._corpora, self._latest = corpora, teacher
 
     def _taught(self, parts: Sequence[Part], folder: Path) -> list[Corpus]:
         """Labelled windows, whose features come from the model ``parser`` of a folder."""
@@ -93,6 +111,11 @@ class Student:
         imitation, parsing = self._imitation, self._parsing.task
         imitation.share, parsing.share = course.lessons, course.treebank
         imitation.likeness, imitation.temperature = course.likeness, course.temperature
+        for module in (*self.encoder.modules(), *imitation.modules()):
+            if isinstance(module, nn.Dropout):
+                module.p = course.dropout
+        if course.labels:
+            self._scoring.corpora = self._taught(self._parts(course.labels), self._latest)
         tasks: list[Task[Any]] = [parsing, self._scoring, imitation]
         new = (self.encoder.layers, parsing.heads, self._scoring.tagger, imitation.as_teacher)
         matrices = [
@@ -104,6 +127,14 @@ class Student:
         optimizer = partial(OrthogonalAdamW, matrices)
         fit(self.encoder, tasks, course.schedule, folder / "checkpoint.safetensors", optimizer)
         self.save(folder)
+        self._latest = folder
+
+    def _parts(self, times: float) -> list[Part]:
+        """The labelled reviews, some of their sentences alone, and the corpora of people."""
+        reviews = self._corpora.without_fusion()
+        single = list(sentences(reviews[::3]))
+        by_people = [part._replace(times=part.times * times) for part in self._corpora.by_people]
+        return [Part(reviews, FINDINGS, times), Part(single, FINDINGS, times / 2), *by_people]
 
     def save(self, folder: Path) -> None:
         parser, scorers = folder / "parser", folder / "triplets"

@@ -52,14 +52,14 @@ class Tagger(nn.Module):
         vectors = self.dropout(vectors)
         read = [vectors, self.words(vectors, lengths), self.features(features, lengths)]
         states = self.dropout(gelu(self.merge(torch.cat(read, -1)) + self.review(whole)[:, None]))
-        opens, closes, inside = self.ends(states).unflatten(-1, (3, 2, -1)).unbind(2)
+        opens, closes, inside = self.ends(states).view(*states.shape[:2], 3, 2, -1).unbind(2)
         steps = torch.arange(LONGEST_SPAN, device=vectors.device)
         last = torch.minimum(first[:, None] + steps, first[-1])
         mean = inside[:, last].cumsum(2) / (steps + 1)[:, None, None]
         spans = torch.relu(opens[:, :, None] + closes[:, last] + mean + self.lengths)
         scores = self.score[..., None] + self.own_score
         logits = torch.stack([spans[..., role, :] @ scores[role] for role in (0, 1)], -2)
-        words = self.inside(states).unflatten(-1, (2, CONVENTIONS))
+        words = self.inside(states).view(*states.shape[:2], 2, CONVENTIONS)
         return states, logits + self.bias[..., None] + self.own_bias, words
 
 

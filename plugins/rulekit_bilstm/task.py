@@ -140,7 +140,7 @@ class ScorerTask(Task[Example]):
                 example, row * states.shape[1], aspects, opinions if example.has_opinions else []
             )
             polarities += [_polarity_of(aspect, targets) for aspect in aspects]
-            hints.append(self._hints(example, pairs))
+            hints.append(self.hints(example, pairs))
             for aspect, opinion in pairs:
                 right = (
                     t for t in targets if overlap(t.aspect, aspect) and overlap(t.opinion, opinion)
@@ -158,7 +158,8 @@ class ScorerTask(Task[Example]):
         )
         return 3 * total / sum(len(example.words) for example in batch)
 
-    def _hints(self, example: Example, pairs: list[Pair]) -> Tensor:
+    def hints(self, example: Example, pairs: list[Pair]) -> Tensor:
+        """What the gist adds to the logits of each pair's sense."""
         hints = np.zeros((len(pairs), FIRST_TOPIC + len(self.topics)), np.float32)
         if self.gist:
             hints[:, FIRST_TOPIC:] = self.gist.logits(example.words, pairs, self.topics)
@@ -199,7 +200,7 @@ class ScorerTask(Task[Example]):
         if not example.has_opinions:
             chosen = zip(aspects, polarities.argmax(1).tolist(), strict=True)
             return [Target(a, None, polarity) for a, polarity in chosen if aspects[a] > 0.5]
-        best, senses = {}, senses + self._hints(example, pairs).to(senses)
+        best, senses = {}, senses + self.hints(example, pairs).to(senses)
         for row in links[:, 0].argsort().tolist():
             aspect, opinion = pairs[row]
             topic = self.topics[int(senses[row, FIRST_TOPIC:].argmax())] if self.topics else None

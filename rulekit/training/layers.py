@@ -17,14 +17,14 @@ class BiLSTM(nn.Module):
         self.back = nn.LSTM(inputs, hidden, batch_first=True)
 
     def forward(self, rows: Tensor, lengths: Tensor | None) -> Tensor:
+        if lengths is None:  # with no padding, one operator does it all
+            start = rows.new_zeros(2, rows.shape[0], self.ahead.hidden_size)
+            weights = [*self.parameters()]
+            return torch.lstm(rows, (start, start), weights, True, 1, 0, False, True, True)[0]
         position = torch.arange(rows.shape[1], device=rows.device)
+        order = torch.where(position < lengths[:, None], lengths[:, None] - 1 - position, position)
 
         def flip(values: Tensor) -> Tensor:
-            if lengths is None:
-                return values.flip(1)
-            order = torch.where(
-                position < lengths[:, None], lengths[:, None] - 1 - position, position
-            )
             return values.gather(1, order[..., None].expand_as(values))
 
         return torch.cat([self.ahead(rows)[0], flip(self.back(flip(rows))[0])], -1)
