@@ -34,12 +34,12 @@ class Imitation(Task[Lesson]):
 
     def __init__(self, lessons: Sequence[Lesson], parsing: ParserTask, scoring: ScorerTask) -> None:
         super().__init__()
-        self._lessons, self.parsing, self.scoring = lessons, parsing, scoring
+        self.lessons, self.parsing, self.scoring = lessons, parsing, scoring
         width = lessons[0].arrays["vectors"].shape[1]
         self.as_teacher = nn.Linear(parsing.heads.tags.in_features, width)
 
     def epoch(self, chance: random.Random) -> list[Lesson]:
-        return chance.sample(self._lessons, int(self.share * len(self._lessons)))
+        return chance.sample(self.lessons, int(self.share * len(self.lessons)))
 
     def validate(self, batches: Iterator[tuple[Tensor, Sequence[Lesson]]]) -> float:
         return 0

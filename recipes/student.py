@@ -1,6 +1,7 @@
 """Training the bundled encoder, with all its heads, on the teacher's lessons and the labels."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,6 +30,7 @@ from rulekit_bilstm.saving import save_scorers, start_from
 from rulekit_bilstm.senses import Senses
 from rulekit_bilstm.task import Corpus, ScorerTask
 from rulekit_compact import BASE_ENCODER
+from rulekit_compact.lemmas import Lemmatiser
 from rulekit_compact.network import Heads
 from rulekit_compact.parser import CompactParser
 from rulekit_compact.training import ParserTraining
@@ -141,6 +143,21 @@ class Student:
         parser.mkdir(exist_ok=True)
         shutil.copytree(self._patterns, scorers / FOLDER, dirs_exist_ok=True)
         digest = self.encoder.save(parser)
-        self._parsing.save(Model(parser, "parser", "en", digest))
+        self._parsing.save(parsing := Model(parser, "parser", "en", digest))
+        _add_lemmas(parsing, self._imitation.lessons)
         save_scorers(self._scoring, scorers)
         Model(scorers, "triplets", "en", digest).save()
+
+
+def _add_lemmas(model: Model, lessons: Sequence[Lesson]) -> None:
+    """Tabulate the inflected words that recur, so that a short run need not load a dictionary."""
+    table, tags = model.read_json("lemmas.json"), model.read_json("labels.json")["tags"]
+    lemma, counts = Lemmatiser(table, model.lang), Counter[tuple[str, int]]()
+    for lesson in lessons:
+        tagged = lesson.arrays["tree"][:, 0].tolist()
+        counts.update(zip(map(str.lower, lesson.words), tagged, strict=True))
+    for (word, tag), count in sorted(counts.items()):
+        upos, xpos, _ = tags[tag].split(" ")
+        if count > 2 and upos != "PROPN" and f"{upos} {xpos}" in table["inflected"]:
+            table["known"][f"{upos} {xpos}"].setdefault(word, lemma([word], [upos], [xpos])[0])
+    model.write_json("lemmas.json", table)
