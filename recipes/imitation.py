@@ -93,7 +93,9 @@ class Imitation(Task[Lesson]):
     def _yes_or_no(self, logits: Tensor, taught: Tensor, weights: Tensor) -> Tensor:
         heat = self.temperature
         wanted = (taught / heat).sigmoid()
-        return heat * binary_cross_entropy_with_logits(logits / heat, wanted, weights, reduction="sum")
+        return heat * binary_cross_entropy_with_logits(
+            logits / heat, wanted, weights, reduction="sum"
+        )
 
     def _one_of(self, logits: Tensor, taught: Tensor, weights: Tensor) -> Tensor:
         heat = self.temperature

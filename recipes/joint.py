@@ -1,37 +1,27 @@
 """Training the bundled encoder on parsing and findings together."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from anchoring import AnchoredScorerTask, ParsedWindows
 from corpora import Corpora, Part
 from gist import train_gist
 from restoring import restore
-from torch import Tensor
 
 from rulekit.encoding import ENCODER_FILE
-from rulekit.gold import Labelled
 from rulekit.models import Model
-from rulekit.pipeline.loading import make_context
 from rulekit.training.encoders import TunedEncoder
 from rulekit.training.loop import Schedule, Task, fit
 from rulekit_bilstm.decoding import FINDINGS
-from rulekit_bilstm.examples import Example, examples
 from rulekit_bilstm.features import FOLDER, Features
 from rulekit_bilstm.saving import save_scorers, start_from
-from rulekit_bilstm.task import Corpus, ScorerTask
 from rulekit_compact import BASE_ENCODER
-from rulekit_compact.parser import CompactParser
 from rulekit_compact.training import ParserTraining
-from rulekit_compact.treebank import Passage, trees
 
 HOMES = {"parser": "plugins/rulekit_compact/model", "triplets": "plugins/rulekit_bilstm/model"}
 TREEBANK_SHARE = 0.25
-ANCHOR = 0.5
 
 
 class Phase(NamedTuple):
@@ -49,35 +39,6 @@ PHASES = (
 )
 
 
-@dataclass(frozen=True)
-class Parsed(Example):
-    """A window of a review, with the first parser's trees."""
-
-    passage: Passage | None = field(default=None, repr=False)
-
-
-class AnchoredScorerTask(ScorerTask):
-    """Also holds the parser to the first parser's trees of the reviews.
-
-    Without that, the encoder learns to tell reviews from the treebank and stops parsing them:
-    every aspect becomes a subject, while LAS on the treebank shows nothing wrong.
-    """
-
-    parser_loss: Callable[[Tensor, Sequence[Passage]], Tensor]
-
-    def loss(self, vectors: Tensor, batch: Sequence[Example]) -> Tensor:
-        loss = super().loss(vectors, batch)
-        passages = {
-            r: e.passage for r, e in enumerate(batch) if isinstance(e, Parsed) and e.passage
-        }
-        if not passages:
-            return loss
-        longest = max(len(passage.words) for passage in passages.values())
-        return loss + ANCHOR * self.parser_loss(
-            vectors[list(passages), :longest], [*passages.values()]
-        )
-
-
 class JointTraining:
     """The encoder with the parser's heads and the scorers, as they are in ``start``.
 
@@ -89,47 +50,19 @@ class JointTraining:
         torch.manual_seed(1)
         self._corpora = corpora
         parser, self._scorers = start / HOMES["parser"], start / HOMES["triplets"]
-        self._parser = CompactParser(make_context(model=parser))
-        self._parser.load()
-        self._features = Features(self._scorers / FOLDER)
+        features = Features(self._scorers / FOLDER)
         self._encoder = TunedEncoder(BASE_ENCODER)
         self._parsing = ParserTraining(self._encoder, [treebank], [])
         self._parsing.task.share = TREEBANK_SHARE
         restore(self._encoder, parser / ENCODER_FILE)
         restore(self._parsing.task.heads, parser / "heads.onnx")
         restore(self._parsing.task.heads.relations, parser / "relations.onnx")
-        self._windows = cache(lambda review: list(self._cut(review)))
+        self._taught = ParsedWindows(parser, features, self._encoder.pieces)
         ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)])
         train = self._taught(corpora.parts(*PHASES[0].times))
-        self._scoring = AnchoredScorerTask(
-            self._encoder.width, self._features.width, train, development
-        )
+        self._scoring = AnchoredScorerTask(self._encoder.width, features.width, train, development)
         self._scoring.parser_loss = self._parsing.task.loss
         start_from(self._scoring, Model.open(self._scorers))
-
-    def _cut(self, review: Labelled) -> Iterator[Parsed]:
-        (graph,) = self._parser.parse([review.text])
-        sentences = list(zip(graph.sentences, trees(graph), strict=True))
-        start = 0
-        for example in examples(review, graph, self._features, self._encoder.pieces):
-            window = range(start, start := start + len(example.words))
-            passage = Passage([tree for words, tree in sentences if words.start in window])
-            yield Parsed(
-                **vars(example), passage=passage if passage.words == example.words else None
-            )
-
-    def _taught(self, parts: list[Part]) -> list[Corpus]:
-        return [
-            (
-                [
-                    replace(example, trust=part.trust, convention=part.convention)
-                    for review in part.reviews
-                    for example in self._windows(review)
-                ],
-                part.times,
-            )
-            for part in parts
-        ]
 
     def run(self, phase: Phase, folder: Path) -> None:
         """Train on, or resume, and write the models ``parser`` and ``triplets`` into a folder."""

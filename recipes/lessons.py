@@ -103,7 +103,9 @@ class Teacher:
         are the gist's, which count towards the ``senses``.
         """
         terms = best_spans(chances[..., ASPECT, TERMS], _LEAST_TERM)
-        named, said = (best_spans(chances[..., r, FINDINGS], _LEAST_SPAN) for r in (ASPECT, OPINION))
+        named, said = (
+            best_spans(chances[..., r, FINDINGS], _LEAST_SPAN) for r in (ASPECT, OPINION)
+        )
         pairs = [(a, o) for o in said for a in (None, *named) if not overlap(a, o)]
         asked = [*pairs, *zip(terms, terms, strict=True)]
         aspects, opinions = list(named | terms), list(dict.fromkeys(o for _, o in asked))
@@ -165,7 +167,9 @@ def _respaced(text: str) -> str:
 def write_lessons(teacher: Path, texts: Sequence[str], folder: Path) -> None:
     """Label the texts on every core, but for the shards that the folder has already."""
     folder.mkdir(parents=True, exist_ok=True)
-    shards = {folder / f"{at:06}.json": texts[at : at + SHARD] for at in range(0, len(texts), SHARD)}
+    shards = {
+        folder / f"{at:06}.json": texts[at : at + SHARD] for at in range(0, len(texts), SHARD)
+    }
     with loky.ProcessPoolExecutor(env={"OMP_NUM_THREADS": "1"}) as pool:
         jobs = [pool.submit(_write, teacher, t, f) for f, t in shards.items() if not f.exists()]
         for job in jobs:

@@ -3,13 +3,13 @@
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from anchoring import AnchoredScorerTask, ParsedWindows
 from corpora import Corpora, Part
 from imitation import Imitation
 from lessons import Lesson
@@ -19,20 +19,17 @@ from short_reviews import sentences
 from torch import Tensor, nn
 
 from rulekit.models import Model
-from rulekit.pipeline.loading import make_context
 from rulekit.training.encoders import TunedEncoder
 from rulekit.training.loop import Schedule, Task, fit
 from rulekit_bilstm.decoding import FINDINGS
-from rulekit_bilstm.examples import Example, examples
+from rulekit_bilstm.examples import Example
 from rulekit_bilstm.features import FOLDER, Features, Pair
 from rulekit_bilstm.network import Tagger
 from rulekit_bilstm.saving import save_scorers, start_from
 from rulekit_bilstm.senses import Senses
-from rulekit_bilstm.task import Corpus, ScorerTask
 from rulekit_compact import BASE_ENCODER
 from rulekit_compact.lemmas import Lemmatiser
 from rulekit_compact.network import Heads
-from rulekit_compact.parser import CompactParser
 from rulekit_compact.training import ParserTraining
 
 _ARC, _WORD, _SPAN = 128, 64, 48
@@ -56,11 +53,13 @@ class Course(NamedTuple):
 
 COURSES = (
     Course("first", Schedule(14, 14, 2400, 4e-3, 3.5e-3), 0.25, 0.5, 0, 1.5, 1.5, 0),
-    Course("second", Schedule(3, 3, 2400, 1e-3, 1e-3, seed=2), 0.1, 0.4, 0.6, 1, 1, 0.1),
+    Course("second", Schedule(8, 8, 2400, 2e-3, 1.8e-3, seed=2), 0.09, 0.45, 0.33, 1.5, 1, 0.1),
 )
 
 
-class _Scoring(ScorerTask):
+class _Scoring(AnchoredScorerTask):
+    anchor = 0.8
+
     def hints(self, example: Example, pairs: list[Pair]) -> Tensor:
         """The gist knows the very labels of training, and would leave nothing to learn."""
         if self.training:
@@ -79,34 +78,19 @@ class Student:
         self.encoder = RecurrentEncoder(TunedEncoder(BASE_ENCODER), words)
         width, scorers = self.encoder.width, Model.open(teacher / "triplets")
         self._patterns = scorers.file(FOLDER)
-        self._features = Features(self._patterns)
+        features = Features(self._patterns)
+        self._taught = ParsedWindows(teacher / "parser", features, self.encoder.pieces)
         self._parsing = ParserTraining(self.encoder, [treebank], [])
         parsing = self._parsing.task
         parsing.heads = Heads(width, len(parsing.tags), len(parsing.relations), _ARC)
-        ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)], teacher)
+        ((development, _),) = self._taught([Part(corpora.feedback_dev, FINDINGS, 1)])
         taught = lessons[0].arrays["vectors"].shape[1]
-        self._scoring = _Scoring(taught, self._features.width, [], development, Senses.of(scorers))
+        self._scoring = _Scoring(taught, features.width, [], development, Senses.of(scorers))
         start_from(self._scoring, scorers)
-        self._scoring.tagger = Tagger(width, self._features.width, _WORD, _SPAN)
+        self._scoring.tagger = Tagger(width, features.width, _WORD, _SPAN)
         self._imitation = Imitation(lessons, parsing, self._scoring)
-        self._corpora, self._latest = corpora, teacher
-
-    def _taught(self, parts: Sequence[Part], folder: Path) -> list[Corpus]:
-        """Labelled windows, whose features come from the model ``parser`` of a folder."""
-        parser = CompactParser(make_context(model=folder / "parser"))
-        parser.load()
-        return [
-            (
-                [
-                    replace(example, trust=part.trust, convention=part.convention)
-                    for review in part.reviews
-                    for graph in parser.parse([review.text])
-                    for example in examples(review, graph, self._features, self.encoder.pieces)
-                ],
-                part.times,
-            )
-            for part in parts
-        ]
+        self._scoring.parser_loss = parsing.loss
+        self._corpora = corpora
 
     def take(self, course: Course, folder: Path) -> None:
         """Train on, or resume, and write the models ``parser`` and ``triplets`` into a folder."""
@@ -117,7 +101,7 @@ class Student:
             if isinstance(module, nn.Dropout):
                 module.p = course.dropout
         if course.labels:
-            self._scoring.corpora = self._taught(self._parts(course.labels), self._latest)
+            self._scoring.corpora = self._taught(self._parts(course.labels))
         tasks: list[Task[Any]] = [parsing, self._scoring, imitation]
         new = (self.encoder.layers, parsing.heads, self._scoring.tagger, imitation.as_teacher)
         matrices = [
@@ -129,14 +113,13 @@ class Student:
         optimizer = partial(OrthogonalAdamW, matrices)
         fit(self.encoder, tasks, course.schedule, folder / "checkpoint.safetensors", optimizer)
         self.save(folder)
-        self._latest = folder
 
     def _parts(self, times: float) -> list[Part]:
         """The labelled reviews, some of their sentences alone, and the corpora of people."""
         reviews = self._corpora.without_fusion()
-        single = list(sentences(reviews[::3]))
+        single = list(sentences(reviews[::5]))
         by_people = [part._replace(times=part.times * times) for part in self._corpora.by_people]
-        return [Part(reviews, FINDINGS, times), Part(single, FINDINGS, times / 2), *by_people]
+        return [Part(reviews, FINDINGS, times), Part(single, FINDINGS, 0.7 * times), *by_people]
 
     def save(self, folder: Path) -> None:
         parser, scorers = folder / "parser", folder / "triplets"
