@@ -43,6 +43,7 @@ PAPER_SETS = {
 @click.group(help=__doc__)
 def main() -> None:
     logging.getLogger("rulekit").setLevel(logging.ERROR)
+    sys.path.append(str(ROOT / "recipes"))
 
 
 @main.command()
@@ -95,16 +96,14 @@ def _scores(
 
 @main.command()
 @data_argument
-@click.option("--split", default="test")
-@click.option("--domain", multiple=True, help="Score only these domains.")
+@click.option("--split", default="test", help="Or 'other-trades', for trades that it lacks.")
 @click.option("--model", multiple=True, help="Other models.")
-def findings(data: Path, split: str, domain: tuple[str, ...], model: tuple[str, ...]) -> None:
+def findings(data: Path, split: str, model: tuple[str, ...]) -> None:
     """Each preset on the feedback corpus."""
+    from other_trades import other_trades
+
     file = data / f"feedback/{split}.jsonl.gz"
-    domains = [json.loads(line)["domain"] for line in read_text(file).split("\n") if line]
-    reviews = [
-        r for r, d in zip(read_gold([file]), domains, strict=True) if d in domain or not domain
-    ]
+    reviews = other_trades(data) if split == "other-trades" else read_gold([file])
     scores = _scores(reviews, models=model)
     rows = [
         [f"{name}: {measure}", *(f"{100 * s[name][measure]:.1f}" for s in scores)]
@@ -120,7 +119,6 @@ def findings(data: Path, split: str, domain: tuple[str, ...], model: tuple[str, 
 @data_argument
 def stars(data: Path) -> None:
     """The sentiment of reviews with stars that nothing was trained or fitted on."""
-    sys.path.append(str(ROOT / "recipes"))
     from more_feedback import more_feedback
 
     pipeline = rulekit.load()

@@ -15,7 +15,8 @@ from measuring import data_argument, table, work_argument, write_reviews
 
 import rulekit
 
-HELD_OUT = ("food_delivery", "airlines", "office_products", "clothing_shoes_and_jewelry")
+HELD_OUT = ("office_products", "clothing_shoes_and_jewelry")
+"""The bundled scorers were not trained on the reviews that the feedback has of these."""
 Row = dict[str, Any]
 
 

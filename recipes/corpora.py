@@ -1,24 +1,22 @@
 """The English corpora, pooled so that no development or test sentence is trained on."""
 
-import json
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from more_feedback import more_feedback
+from more_feedback import more_feedback, rows_of
 
-from rulekit.disk.text import open_text
 from rulekit.gold import Labelled, fingerprint, read_gold
 from rulekit.gold.pooling import merge_repeats, without
 from rulekit_bilstm.decoding import FINDINGS, PHRASES, TERMS
 
 ROOT = Path(__file__).parent.parent
 FOR_FUSION = ("office_products", "clothing_shoes_and_jewelry")
-"""Domains of the feedback that the fusion is fitted on, before the scorers see them."""
-UNSEEN = ("airlines", "food_delivery")
-"""Domains that both are scored on, before either sees them."""
+"""Domains of the feedback that the fusion is fitted on. Only the teacher learns their labels."""
+LATE = ("airlines", "food_delivery")
+"""Domains that the teacher meets, with those, in its last phase alone."""
 
 _ASTE = ("14lap", "14res", "15res", "16res")
 _NEVER = (
@@ -55,7 +53,7 @@ class Corpora:
         def read(*patterns: str) -> list[Labelled]:
             return read_gold([file for p in patterns for file in sorted(data.glob(p))], quiet=True)
 
-        cases = [row for p in _CASES for file in sorted(ROOT.glob(p)) for row in _rows(file)]
+        cases = [row for p in _CASES for file in sorted(ROOT.glob(p)) for row in rows_of(file)]
         never = [*read(*_NEVER), *(Labelled(case["text"], (), "cases") for case in cases)]
         semeval = without(read("semeval2014/*Train_v2.xml"), never)
         aste_dev = without(read(*(f"aste_v2/{name}/dev_triplets.txt" for name in _ASTE)), never)
@@ -73,9 +71,9 @@ class Corpora:
         self._domains = {
             row["text"]: row["domain"]
             for split in ("train", "dev")
-            for row in _rows(data / f"feedback/{split}.jsonl.gz")
+            for row in rows_of(data / f"feedback/{split}.jsonl.gz")
         }
-        left_out = [*self.held, *self.domains([*FOR_FUSION, *UNSEEN])]
+        left_out = [*self.held, *self.domains([*FOR_FUSION, *LATE])]
         self.feedback = without(self._feedback, left_out)
         self.more_feedback = without(more_feedback(data), left_out)
         core = merge_repeats(without([*aste, *semeval], left_out))
@@ -101,18 +99,13 @@ class Corpora:
 
     def without_fusion(self) -> list[Labelled]:
         """All the reviews that are labelled by the guide, but for those of ``FOR_FUSION``."""
-        return [*self.feedback, *self.more_feedback, *self.domains(UNSEEN)]
+        return [*self.feedback, *self.more_feedback, *self.domains(LATE)]
 
     def parts(self, feedback: float, more: float, left_out: float) -> list[Part]:
         """All the training data, given how often each part of the feedback is seen in an epoch."""
-        own = (self.feedback, self.more_feedback, self.domains([*FOR_FUSION, *UNSEEN]))
+        own = (self.feedback, self.more_feedback, self.domains([*FOR_FUSION, *LATE]))
         times = (feedback, more, left_out)
         return [Part(r, FINDINGS, t) for r, t in zip(own, times, strict=True) if t] + self.by_people
-
-
-def _rows(file: Path) -> list[dict[str, str]]:
-    with open_text(file) as lines:
-        return [json.loads(line) for line in lines]
 
 
 def _marked(reviews: list[Labelled]) -> list[Labelled]:

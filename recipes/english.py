@@ -1,8 +1,9 @@
 """Rebuild the bundled English models: python recipes/english.py DATA START WORK
 
-DATA is the folder of English corpora. START is a checkout of version 0.1.0, whose models training
-goes on from. WORK holds checkpoints, and a rerun resumes from them. The models are
-written into the plugins of this checkout, which must be installed with ``pip -e``.
+It trains a transformer, which then teaches the BiLSTM that is shipped. DATA is the folder of
+English corpora. START is a checkout of version 0.1.0, whose models the transformer goes on from.
+WORK holds checkpoints, and a rerun resumes from them. The models are written into the plugins of
+this checkout, which must be installed with ``pip -e``.
 """
 
 import logging
@@ -10,9 +11,13 @@ import shutil
 from pathlib import Path
 
 import click
+from comparatives import main as train_comparatives
 from corpora import FOR_FUSION, ROOT, Corpora
+from gist import train_gist
 from joint import HOMES, PHASES, JointTraining
+from lessons import read_lessons, texts_to_teach, write_lessons
 from short_reviews import teach_short_reviews
+from student import COURSES, Student
 
 from rulekit.models import Model
 from rulekit.opinions.weights import FILE, Weights
@@ -42,22 +47,37 @@ FOLDER = click.Path(exists=True, path_type=Path)
 @click.argument("data", type=FOLDER)
 @click.argument("start", type=FOLDER)
 @click.argument("work", type=click.Path(path_type=Path))
+@click.option("--teacher", type=FOLDER, help="A folder with its 'parser' and 'triplets', trained.")
 @click.option("--fusion-only", is_flag=True, help="Keep the networks, as after a change of rules.")
-def main(data: Path, start: Path, work: Path, fusion_only: bool) -> None:
+def main(data: Path, start: Path, work: Path, teacher: Path | None, fusion_only: bool) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("rulekit").setLevel(logging.INFO)
     corpora = Corpora(data)
     if not fusion_only:
-        training = JointTraining(data / "ud-ewt", corpora, start)
-        for phase in PHASES:
-            training.run(phase, work / phase.name)
-        for phase in PHASES[-2:]:
-            teach_short_reviews(corpora, corpora.parts(*phase.times), work / phase.name)
+        teacher = teacher or train_teacher(data, corpora, start, work)
+        student = train_student(data, corpora, teacher, work)
         for name, home in HOMES.items():
-            shutil.copytree(work / PHASES[-1].name / name, ROOT / home, dirs_exist_ok=True)
-    held_out = make_context(model=[work / PHASES[-2].name / name for name in HOMES])
-    fusion = fit_fusion(held_out, [*corpora.domains(FOR_FUSION), *corpora.aspect_dev], PRIOR)
+            shutil.copytree(student / name, ROOT / home, dirs_exist_ok=True)
+        train_comparatives(data, ROOT / "plugins/rulekit_comparisons/model")
+    fusion = fit_fusion(make_context(), [*corpora.domains(FOR_FUSION), *corpora.aspect_dev], PRIOR)
     Model.open(ROOT / HOMES["triplets"]).write_json(FILE, fusion)
+
+
+def train_teacher(data: Path, corpora: Corpora, start: Path, work: Path) -> Path:
+    training = JointTraining(data / "ud-ewt", corpora, start)
+    for phase in PHASES:
+        training.run(phase, folder := work / "teacher" / phase.name)
+    teach_short_reviews(corpora, corpora.parts(*PHASES[-1].times), folder)
+    return folder
+
+
+def train_student(data: Path, corpora: Corpora, teacher: Path, work: Path) -> Path:
+    write_lessons(teacher, texts_to_teach(data, corpora), work / "lessons")
+    student = Student(data / "ud-ewt", corpora, teacher, list(read_lessons(work / "lessons")))
+    for course in COURSES:
+        student.take(course, folder := work / "student" / course.name)
+    train_gist(corpora.without_fusion()).save(Model.open(folder / "triplets"))
+    return folder
 
 
 if __name__ == "__main__":

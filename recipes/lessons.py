@@ -1,6 +1,5 @@
 """What the teacher makes of reviews, kept as arrays for the student to learn from."""
 
-import gzip
 import json
 import random
 import re
@@ -14,6 +13,7 @@ from typing import Any
 import loky
 import numpy as np
 from corpora import FOR_FUSION, Corpora
+from more_feedback import respaced, rows_of
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
@@ -138,13 +138,12 @@ def texts_to_teach(data: Path, corpora: Corpora) -> list[str]:
     """The labelled reviews, and as much of each domain of the unlabelled, in a fixed order."""
     chance, taken, unlabelled = random.Random(1), Counter[tuple[Path, str]](), []
     for file in sorted(data.glob("unlabelled/*.jsonl.gz")):
-        with gzip.open(file) as lines:
-            rows = list(map(json.loads, lines))
+        rows = rows_of(file)
         chance.shuffle(rows)
         tokenised = "tokenised" in file.name
         for row in rows:
             if taken[file, row["domain"]] < (WORDS_A_SHOP_DOMAIN if tokenised else WORDS_A_DOMAIN):
-                text = _respaced(row["text"]) if tokenised else row["text"]
+                text = respaced(row["text"]) if tokenised else row["text"]
                 taken[file, row["domain"]] += min(len(text.split()), WORDS_A_REVIEW)
                 unlabelled.append(Labelled(text, (), file.name))
     labelled = [*corpora.without_fusion(), *(r for p in corpora.by_people for r in p.reviews)]
@@ -157,11 +156,6 @@ def texts_to_teach(data: Path, corpora: Corpora) -> list[str]:
         texts += sentences if chance.random() < IN_SENTENCES else [" ".join(sentences)]
     chance.shuffle(texts)
     return texts
-
-
-def _respaced(text: str) -> str:
-    text = re.sub(r"& # 34 ; ?|`` | ''", '"', text)
-    return re.sub(r" (?=n't|'[a-z]|[,.!?;:%)])|(?<=[($]) ", "", text)
 
 
 def write_lessons(teacher: Path, texts: Sequence[str], folder: Path) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 
 import click
 import torch
-from corpora import FOR_FUSION, UNSEEN, Corpora
+from corpora import FOR_FUSION, LATE, Corpora
 from more_feedback import LABELS
 from shrinking import shrink
 from tokenizers import Regex, normalizers, pre_tokenizers
@@ -54,7 +54,7 @@ def read_corpora(data: Path) -> dict[str, list[Labelled]]:
         held = {row["text"] for row in map(json.loads, lines) if row["domain"] in FOR_FUSION}
     translated = read_gold([file])
     return {
-        "english": [*english.feedback, *english.domains(UNSEEN)],
+        "english": [*english.feedback, *english.domains(LATE)],
         "english held": english.domains(FOR_FUSION),
         "more": english.more_feedback,
         "terms": [review for part in english.by_people[:2] for review in part.reviews],
