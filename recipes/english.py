@@ -15,9 +15,10 @@ from comparatives import main as train_comparatives
 from corpora import FOR_FUSION, ROOT, Corpora
 from gist import train_gist
 from joint import HOMES, PHASES, JointTraining
-from lessons import read_lessons, texts_to_teach, write_lessons
+from lessons import read_lessons, write_lessons
 from short_reviews import teach_short_reviews
 from student import COURSES, Student
+from syllabus import Syllabus
 
 from rulekit.models import Model
 from rulekit.opinions.weights import FILE, Weights
@@ -72,7 +73,8 @@ def train_teacher(data: Path, corpora: Corpora, start: Path, work: Path) -> Path
 
 
 def train_student(data: Path, corpora: Corpora, teacher: Path, work: Path) -> Path:
-    write_lessons(teacher, texts_to_teach(data, corpora), work / "lessons")
+    syllabus = Syllabus(data, corpora)
+    write_lessons(teacher, [*syllabus.reviews, *syllabus.rare_sentences()], work / "lessons")
     student = Student(data / "ud-ewt", corpora, teacher, list(read_lessons(work / "lessons")))
     for course in COURSES:
         student.take(course, folder := work / "student" / course.name)

@@ -1,9 +1,6 @@
 """What the teacher makes of reviews, kept as arrays for the student to learn from."""
 
 import json
-import random
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -12,14 +9,10 @@ from typing import Any
 
 import loky
 import numpy as np
-from corpora import FOR_FUSION, Corpora
-from more_feedback import respaced, rows_of
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from rulekit.encoding import vector_layer
-from rulekit.gold import Labelled
-from rulekit.gold.pooling import without
 from rulekit.graph import ROOT, Graph
 from rulekit.models import Model
 from rulekit.pipeline.loading import make_context
@@ -30,11 +23,7 @@ from rulekit_bilstm.linking import Window
 from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 from rulekit_compact.parser import CompactParser
 
-WORDS_A_DOMAIN, WORDS_A_SHOP_DOMAIN, WORDS_A_REVIEW = 210_000, 75_000, 160
-IN_SENTENCES = 0.15
-"""The share of reviews whose sentences are taught one by one, as the shortest reviews come."""
 SHARD = 2000
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _LEAST_SPAN, _LEAST_TERM = 0.02, 0.08
 Arrays = dict[str, NDArray[Any]]
 
@@ -132,30 +121,6 @@ class Teacher:
             "hints": hints,
             "weights": weights,
         }
-
-
-def texts_to_teach(data: Path, corpora: Corpora) -> list[str]:
-    """The labelled reviews, and as much of each domain of the unlabelled, in a fixed order."""
-    chance, taken, unlabelled = random.Random(1), Counter[tuple[Path, str]](), []
-    for file in sorted(data.glob("unlabelled/*.jsonl.gz")):
-        rows = rows_of(file)
-        chance.shuffle(rows)
-        tokenised = "tokenised" in file.name
-        for row in rows:
-            if taken[file, row["domain"]] < (WORDS_A_SHOP_DOMAIN if tokenised else WORDS_A_DOMAIN):
-                text = respaced(row["text"]) if tokenised else row["text"]
-                taken[file, row["domain"]] += min(len(text.split()), WORDS_A_REVIEW)
-                unlabelled.append(Labelled(text, (), file.name))
-    labelled = [*corpora.without_fusion(), *(r for p in corpora.by_people for r in p.reviews)]
-    apart = [*corpora.held, *corpora.domains(FOR_FUSION)]
-    texts = [review.text for review in without(labelled, apart)]
-    for review in without(unlabelled, [*apart, *labelled]):
-        sentences = _SENTENCE_END.split(review.text)
-        ends = np.cumsum([len(sentence.split()) for sentence in sentences])
-        sentences = sentences[: 1 + ends.searchsorted(WORDS_A_REVIEW)]
-        texts += sentences if chance.random() < IN_SENTENCES else [" ".join(sentences)]
-    chance.shuffle(texts)
-    return texts
 
 
 def write_lessons(teacher: Path, texts: Sequence[str], folder: Path) -> None:
