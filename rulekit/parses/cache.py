@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -73,6 +74,7 @@ class Parses:
         self._context = context
         self.layers = context.scored_layers
         self.store = open_cache()
+        weakref.finalize(self, self.store.close)  # also at exit, which folds its log into it
 
     @cached_property
     def _pipeline(self) -> Pipeline:
