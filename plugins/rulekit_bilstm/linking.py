@@ -86,10 +86,9 @@ def findings(
     for row, confidence, sign, sense in zip(
         rows, confidences, signs, senses.read(described), strict=True
     ):
-        (aspect, opinion), (kind, topic, other) = asked[row], sense
-        if row >= len(pairs):
-            opinion, kind, other = None, None, False
-        spans = window.span(aspect), window.span(opinion)
+        (aspect, opinion), said = asked[row], row < len(pairs)
+        kind, topic, other = sense if said else (None, sense[1], False)
+        spans = window.span(aspect), window.span(opinion if said else None)
         yield Link(
             *spans, (EVIDENCE,), *sign, confidence=confidence, kind=kind, topic=topic, other=other
         )

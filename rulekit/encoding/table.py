@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from rulekit.models import Model
 _JOINERS = dict.fromkeys(map(ord, "\u200b\u200c\u200d"))
 
 
+@lru_cache(50_000)
 def word_key(word: str) -> str:
     """A word's spelling in a table. Zero-width joiners change only how it is drawn."""
     return fold(word.translate(_JOINERS)).replace(" ", "_")
