@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -38,7 +39,8 @@ class PieceVectors(nn.Module):
 
     def table(self) -> nn.Module:
         """The same vectors, worked out in advance."""
-        return nn.Embedding.from_pretrained(self(torch.arange(len(self._rows))).detach())
+        rows = self(torch.arange(len(self._rows))).detach()
+        return nn.Embedding(*rows.shape, _weight=rows)
 
 
 class RecurrentEncoder(PieceEncoder):
@@ -65,7 +67,7 @@ class RecurrentEncoder(PieceEncoder):
 
     def _words(self, pieces: Tensor, shapes: Tensor, first: Tensor, last: Tensor) -> Tensor:
         """The sum of each word's pieces, scaled so that a long word is no louder."""
-        vectors = self.vectors(pieces) + self.shapes(shapes)
+        vectors: Tensor = self.vectors(pieces) + self.shapes(shapes)
         sums = vectors.cumsum(-2)
         rows = (torch.arange(len(first))[:, None],) if first.dim() > 1 else ()
         counts = (last - first + 1)[..., None].float()
@@ -88,5 +90,5 @@ class RecurrentEncoder(PieceEncoder):
 
     def save(self, folder: Path) -> str:
         plain = deepcopy(self, {id(self.pieces): self.pieces})
-        plain.vectors = plain.vectors.table()
+        plain.vectors = cast(PieceVectors, self.vectors).table()
         return export_encoder(plain, self.pieces, self.width, folder)

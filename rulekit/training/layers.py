@@ -19,7 +19,7 @@ class BiLSTM(nn.Module):
     def forward(self, rows: Tensor, lengths: Tensor | None) -> Tensor:
         if lengths is None:  # with no padding, one operator does it all
             start = rows.new_zeros(2, rows.shape[0], self.ahead.hidden_size)
-            weights = [*self.parameters()]
+            weights = tuple(self.parameters())
             return torch.lstm(rows, (start, start), weights, True, 1, 0, False, True, True)[0]
         position = torch.arange(rows.shape[1], device=rows.device)
         order = torch.where(position < lengths[:, None], lengths[:, None] - 1 - position, position)
