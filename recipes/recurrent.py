@@ -39,8 +39,7 @@ class PieceVectors(nn.Module):
 
     def table(self) -> nn.Module:
         """The same vectors, worked out in advance."""
-        rows = self(torch.arange(len(self._rows))).detach()
-        return nn.Embedding(*rows.shape, _weight=rows)
+        return nn.Embedding(len(self._rows), _SIZE, _weight=self(torch.arange(len(self._rows))))
 
 
 class RecurrentEncoder(PieceEncoder):
