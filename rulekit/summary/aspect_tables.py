@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
-from scipy.optimize import nnls
 
 from rulekit.graph import POLARITIES, fold
 from rulekit.summary.analysis import Analysis
@@ -65,6 +64,8 @@ class AspectTables:
         groups = [group for group in self._groups if group[0] not in skipped][:_MOST_WEIGHED]
         rated, rows = self._reviews[~np.isnan(stars[self._reviews])], []
         if groups and len(rated) >= _FEWEST_RATED:
+            from scipy.optimize import nnls
+
             sides = np.zeros((2, findings.size, len(groups)), np.float32)
             for column, (_, members) in enumerate(groups):
                 members = members[findings.polarity[members] <= NEGATIVE]

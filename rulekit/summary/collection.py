@@ -139,7 +139,7 @@ class Collection:
         kind = item.get("kind") or ("judgement" if opinion else "mention")
         side = {"negative": COMPLAINT, "positive": PRAISE}.get(item["polarity"], NEITHER)
         stated = opinion or aspect
-        term = self._term(readable(aspect["text"]).text, lang) if aspect else NO_ASPECT
+        term = self._term.of_aspect(aspect["text"], lang) if aspect else NO_ASPECT
         return (
             len(self.ids) - 1,
             self._terms[term],

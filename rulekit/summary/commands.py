@@ -1,21 +1,20 @@
 """``group``, ``compare`` and ``report``: results in, answers out."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-import networkx as nx
 import numpy as np
 
-from rulekit.display.quotes import readable
 from rulekit.errors import RulekitError
 from rulekit.files.outputs import check_not_empty, check_output, writing
 from rulekit.files.results import Record, Results, read_records, result_files
-from rulekit.graph.export import write_graphml
 from rulekit.messages import say
 from rulekit.pipeline.loading import make_context
 from rulekit.plugin.parts import Context
@@ -30,6 +29,9 @@ from rulekit.summary.preferences import (
 )
 from rulekit.summary.sections import SUFFIXES, Tables
 from rulekit.summary.terms import Terms
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Output = str | os.PathLike[str] | None
 
@@ -75,7 +77,7 @@ def group(
         with checking(record):
             aspects = (item["aspect"] for item in record["opinions"])
             lang = record.get("read_in")
-            counts.update(grouper.term(readable(a["text"]).text, lang) for a in aspects if a)
+            counts.update(grouper.term.of_aspect(a["text"], lang) for a in aspects if a)
         size += 1
     check_not_empty(path, size)
     groups = grouper.group(counts, fixed)
@@ -102,6 +104,8 @@ def compare(
     **settings: Any,
 ) -> Rankings:
     """Rank the products that reviews compare, overall and by feature."""
+    from rulekit.graph.export import write_graphml
+
     context = make_context(**settings)
     path = _target(output, (*SUFFIXES, ".graphml"), result_files(results), context)
     records: Iterable[Record] = (record | {"opinions": []} for record in read_records(results))

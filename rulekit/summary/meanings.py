@@ -1,13 +1,12 @@
 """What a few words mean, as a vector that is quick to make: the sum of one for each word."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from rulekit.encoding.bilingual import KIND as EMBEDDINGS
 from rulekit.encoding.table import WordTable
@@ -19,6 +18,7 @@ KIND, TABLE, TOPICS = "phrases", "phrases", "topics"
 """A kind of model, and the names of its files."""
 _SPARE_ROWS, _SPARE_WIDTH, _SPARE_LENGTH = 8192, 128, 0.8
 _STEM = 6
+PHRASES_KEPT = 2**16
 _VAGUE = 0.15
 """The weight of "terrible" in "terrible sound", which is about the sound."""
 
@@ -68,6 +68,7 @@ class Meanings:
         self._weighted = self._vectors.copy()
         self._weighted[[self._row(word) for word in self._vague]] *= _VAGUE
         self._row_of = cache(self._row)
+        self.particular = lru_cache(PHRASES_KEPT)(self._particular)
 
     def _row(self, key: str) -> int:
         if key in self._rows or "_" in key:
@@ -77,11 +78,13 @@ class Meanings:
     def knows(self, lemma: str) -> bool:
         return lemma in self._rows
 
-    def particular(self, text: str) -> list[str]:
+    def _particular(self, text: str) -> tuple[str, ...]:
         """The lemmas that say something: none in "really annoying"."""
-        return [w for w in self.lemmas(text) if w not in self._vague and w not in self.fillers]
+        return tuple(w for w in self.lemmas(text) if w not in self._vague and w not in self.fillers)
 
     def _sums(self, texts: Iterable[str], vectors: Floats) -> Floats:
+        from scipy.sparse import csr_array
+
         distinct: dict[str, int] = {}
         places = [distinct.setdefault(text, len(distinct)) for text in texts]
         bags = [list(filter(None, map(self._row_of, keys(self.lemmas(t))))) for t in distinct]

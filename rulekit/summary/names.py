@@ -17,7 +17,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+\+*")
 _GENITIVE = regex.compile(r"\s?['\u2019]s?\b|['\u2019]$")
 _OPENING = regex.compile(r"(^|[\n\p{Sentence_Terminal}])\W*$")
 _GLUED = regex.compile(r"(\p{Ll}{3,})(\p{Lu}\p{Ll}+)")
-_INSIDE = regex.compile(r"(?<=\p{Ll},? )[\p{L}\p{M}\p{N}]+")
+_INSIDE = regex.compile(r" (?<=\p{Ll},? )([\p{L}\p{M}\p{N}]+)")
 _SHORTEST_MISSPELT, _OFTEN_CAPITAL, _MOST_TEXTS = 6, 0.3, 20_000
 
 

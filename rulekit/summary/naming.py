@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection as Among
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -11,7 +11,7 @@ from rulekit.graph import KINDS, fold
 from rulekit.lexicon import Lexicons
 from rulekit.linear import Floats
 from rulekit.summary.collection import COMPLAINT, NO_ASPECT, PRAISE, Collection, Numbers
-from rulekit.summary.meanings import Meanings, unit
+from rulekit.summary.meanings import PHRASES_KEPT, Meanings, unit
 from rulekit.summary.terms import WORD
 
 _BREAK = regex.compile(r"[\p{Term}()\n\u2013\u2014\u2026\"]| - ")
@@ -30,6 +30,7 @@ class Namer:
         self._helping = lexicons.get("negated_verbs")
         self._sign, self._negates = cache(self._sign_of), cache(self._is_negator)
         self._sounds_good = cache(self._only_good)
+        self._spelt = lru_cache(PHRASES_KEPT)(self._as_sentence)
 
     def _is_negator(self, word: str) -> bool:
         return fold(word) in self._negators or fold(word).replace("'", "") in self._helping
@@ -134,8 +135,8 @@ class Namer:
 
         return max(zip(counts, likeness.tolist(), strict=True), key=lambda pair: merit(*pair))[0]
 
-    def _spelt(self, phrase: str) -> str:
-        """As a sentence: no shouting, and no capitals but those of names and abbreviations."""
+    def _as_sentence(self, phrase: str) -> str:
+        """No shouting, and no capitals but those of names and abbreviations."""
 
         def lowered(match: regex.Match[str]) -> str:
             word = match[0]

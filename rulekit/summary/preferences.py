@@ -1,10 +1,11 @@
 """Which product wins: the preference graph, and rankings from it."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import networkx as nx
 import numpy as np
 
 from rulekit.disk.columns import find_column, name_key
@@ -17,6 +18,9 @@ from rulekit.summary.collection import Collection, Numbers, checking
 from rulekit.summary.names import REVIEWED, Mention, Names, merge_spellings
 from rulekit.summary.sections import Row, Section
 from rulekit.summary.terms import Terms
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 FEWEST_REVIEWS = 3
 _WHOLE = """overall_comparing_words winning_verbs choosing_verbs ranking_words
@@ -117,6 +121,8 @@ class Preferences:
 
 def preference_graph(contests: Iterable[Contest]) -> nx.DiGraph:
     """An edge leads from the loser to the winner, and counts ``wins`` and ``ties``."""
+    import networkx as nx
+
     graph: nx.DiGraph = nx.DiGraph()
     for winner, loser, tie, *_ in contests:
         for edge in [(loser, winner), (winner, loser)][: 1 + tie]:
@@ -146,6 +152,8 @@ def strengths(graph: nx.DiGraph) -> dict[str, float]:
 
 
 def _ranking(contests: list[Contest], listed: set[str], feature: str | None = None) -> list[Row]:
+    if not listed:
+        return []
     chances = strengths(preference_graph(contests))
     sides: dict[str, dict[str, list[Contest]]] = defaultdict(lambda: defaultdict(list))
     for contest in contests:

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.stats import hypergeom
+from scipy.special import gammaln, softmax
 
 from rulekit.summary.collection import Numbers
 
@@ -21,7 +21,13 @@ def wilson(share: float, count: int) -> list[float]:
 
 def chances(counts: Numbers, sizes: tuple[int, int]) -> Numbers:
     """Fisher's exact test of each pair of counts, times the number of pairs (Bonferroni)."""
-    first, second = counts
-    drawn = sum(sizes), first + second, sizes[0]
-    tails = np.minimum(hypergeom.cdf(first, *drawn), hypergeom.sf(first - 1, *drawn))
-    return (2 * tails * len(first)).clip(0, 1)
+    tails = np.array([_tail(first, first + second, *sizes) for first, second in counts.T])
+    return (2 * tails * len(tails)).clip(0, 1)
+
+
+def _tail(count: int, total: int, size: int, other_size: int) -> float:
+    """The lesser hypergeometric tail. Importing scipy.stats takes longer than a small report."""
+    here = np.arange(total + 1)
+    cells = np.array([here, size - here, total - here, other_size - total + here])
+    odds = softmax(-gammaln((cells + 1).clip(0)).sum(0))  # gammaln(0) is infinite
+    return float(min(odds[: count + 1].sum(), odds[count:].sum()))

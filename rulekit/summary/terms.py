@@ -5,6 +5,7 @@ from functools import cache
 import regex
 import simplemma
 
+from rulekit.display.quotes import readable
 from rulekit.encoding.table import word_key
 from rulekit.graph import fold
 
@@ -25,9 +26,14 @@ class Terms:
     def __init__(self, lang: str) -> None:
         self._lang = lang
         self._term, self._plain = cache(self._make), cache(self._plain_lemma)
+        self.of_aspect = cache(self._of_aspect)
 
     def __call__(self, phrase: str, lang: str | None = None) -> str:
         return self._term(phrase, lang or self._lang)
+
+    def _of_aspect(self, written: str, lang: str | None) -> str:
+        """The term for words as a record has them, with any markup."""
+        return self(readable(written).text, lang)
 
     def lemmas(self, text: str) -> list[str]:
         """One for each word. "Won't" is "wont", as people also type it, and any number is 0.
