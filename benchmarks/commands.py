@@ -26,18 +26,26 @@ import rulekit
 from rulekit.files.writers import WRITERS
 from rulekit.graph import Graph, to_conllu
 
-RULES = Path(__file__).resolve().parent.parent / "examples/my-rules.yaml"
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 COMMANDS = {
     "extract": "extract in.jsonl -o out.jsonl",
+    "extract --lang auto": "extract in.jsonl --lang auto -o auto.jsonl",
     "parse": "parse in.jsonl -o out.conllu",
     "learn": "learn in.jsonl -o learned",
     "evaluate": "evaluate out.jsonl",
     "rules search": "rules search A[lemma=price] in.jsonl",
     "rules diff": "rules diff in.jsonl --after mine.yaml",
     "rules score": "rules score out.jsonl",
+    "rules mine": "rules mine out.jsonl -o mined",
     "group": "group out.jsonl -o groups.tsv",
     "compare": "compare out.jsonl",
     "report": "report out.jsonl -o report.html",
+    "report --categories": "report out.jsonl --categories categories.csv -o report.xlsx",
+}
+WITHOUT_REVIEWS = {
+    "rules check": "rules check mine.yaml",
+    "rules test": "rules test mine.yaml",
+    "rules explain": "rules explain Wonderful!",
 }
 TRAINING = {
     "triplets": "out.jsonl --epochs 1",
@@ -90,10 +98,13 @@ def everything(data: Path, work: Path) -> None:
         os.chdir(folder)
         os.environ["RULEKIT_CACHE_DIR"] = "cache"
         write_reviews(Path("in.jsonl"), texts)
-        shutil.copyfile(RULES, "mine.yaml")
+        shutil.copyfile(EXAMPLES / "my-rules.yaml", "mine.yaml")
+        shutil.copyfile(EXAMPLES / "categories.csv", "categories.csv")
         for name, command in COMMANDS.items():
             seconds[name].append(f"{timed(*command.split()).seconds:.1f}")
     table(["Command", *inputs], ([f"`{name}`", *row] for name, row in seconds.items()))
+    costs = ((name, timed(*command.split())) for name, command in WITHOUT_REVIEWS.items())
+    table(["Command", "Seconds"], ([f"`{name}`", f"{cost.seconds:.1f}"] for name, cost in costs))
 
 
 @main.command()
