@@ -56,6 +56,7 @@ class Sorter:
         for number, some in enumerate(categories.values()):
             for example in filter(meanings.particular, some):
                 self._terms.setdefault(tuple(meanings.lemmas(example)), set()).add(number)
+        self._firsts = {term[0] for term in self._terms}
 
     def _meaning(self, said: Sequence[Said], stated: Sequence[str] = ()) -> Floats:
         """The words' vector, beside the chances of the topics, which know what belongs together."""
@@ -71,7 +72,8 @@ class Sorter:
 
     def _named_in(self, text: str) -> list[int]:
         lemmas = self._meanings.lemmas(text)
-        ends = ((a, a + n + 1) for a in range(len(lemmas)) for n in range(_LONGEST_TERM))
+        starts = (start for start, lemma in enumerate(lemmas) if lemma in self._firsts)
+        ends = ((start, start + n + 1) for start in starts for n in range(_LONGEST_TERM))
         return [n for start, end in ends for n in self._terms.get(tuple(lemmas[start:end]), ())]
 
     def sort(self, said: Sequence[Said], topics: Sequence[str]) -> Numbers:
