@@ -39,7 +39,8 @@ PRIOR = Weights(
         "opinion": _TRUST,
     },
     polarity={f"read by {cue}": 4.0 for cue in _TURNS}
-    | {"plain adverb": 2.5, "whole phrase": 3.0, "scorer's doubt": 2.0},
+    | {"plain adverb": 2.5, "whole phrase": 3.0, "scorer's doubt": 2.0}
+    | {"negated, and the scorer wavers": 2.2},
 )
 FOLDER = click.Path(exists=True, path_type=Path)
 
@@ -74,7 +75,8 @@ def train_teacher(data: Path, corpora: Corpora, start: Path, work: Path) -> Path
 
 def train_student(data: Path, corpora: Corpora, teacher: Path, work: Path) -> Path:
     syllabus = Syllabus(data, corpora)
-    write_lessons(teacher, [*syllabus.reviews, *syllabus.rare_sentences()], work / "lessons")
+    texts = [*syllabus.reviews, *syllabus.rare_sentences(), *syllabus.turning_sentences()]
+    write_lessons(teacher, texts, work / "lessons")
     student = Student(data / "ud-ewt", corpora, teacher, list(read_lessons(work / "lessons")))
     for course in COURSES:
         student.take(course, folder := work / "student" / course.name)

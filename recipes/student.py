@@ -54,6 +54,7 @@ class Course(NamedTuple):
 COURSES = (
     Course("first", Schedule(14, 14, 2400, 4e-3, 3.5e-3), 0.25, 0.5, 0, 1.5, 1.5, 0),
     Course("second", Schedule(8, 8, 2400, 2e-3, 1.8e-3, seed=2), 0.09, 0.45, 0.33, 1.5, 1, 0.1),
+    Course("third", Schedule(1, 1, 2400, 4e-4, 4e-4, seed=3), 0.15, 0.4, 0.2, 1.5, 1, 0.1),
 )
 
 

@@ -11,6 +11,7 @@ from rulekit.opinions.weights import Table
 
 RULES = source_of(RULE_CANDIDATES)
 _ROLES = ("aspect", "opinion")
+_FIRM = 0.8
 _MARKS: dict[MarkName, str] = {
     "wished": "scope.wish",
     "suggested": "scope.wish",
@@ -104,6 +105,10 @@ def polarity_features(graph: Graph, claim: Claim, reading: Reading) -> Table:
             features["whole phrase"] = 1.0
     if judged:
         features["scorer's doubt"] = 1 - judged.confidence
+        # A scorer that wavers over a negated opinion word has mostly missed the negation.
+        wavers = strength < _FIRM and judged.polarity != "neutral"
+        if wavers and reading.negated and len(reading.evidence) > 1:
+            features["negated, and the scorer wavers"] = 1.0
     _add_reading(features, reading, judged)
     return features
 
