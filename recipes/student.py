@@ -1,7 +1,6 @@
 """Training the bundled encoder, with all its heads, on the teacher's lessons and the labels."""
 
 import shutil
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
@@ -12,6 +11,7 @@ import torch
 from anchoring import AnchoredScorerTask, ParsedWindows
 from corpora import Corpora, Part
 from imitation import Imitation
+from inflections import add_inflections
 from lessons import Lesson
 from orthogonal import OrthogonalAdamW
 from recurrent import RecurrentEncoder
@@ -28,7 +28,6 @@ from rulekit_bilstm.network import Tagger
 from rulekit_bilstm.saving import save_scorers, start_from
 from rulekit_bilstm.senses import Senses
 from rulekit_compact import BASE_ENCODER
-from rulekit_compact.lemmas import Lemmatiser
 from rulekit_compact.network import Heads
 from rulekit_compact.training import ParserTraining
 
@@ -54,7 +53,7 @@ class Course(NamedTuple):
 COURSES = (
     Course("first", Schedule(14, 14, 2400, 4e-3, 3.5e-3), 0.25, 0.5, 0, 1.5, 1.5, 0),
     Course("second", Schedule(8, 8, 2400, 2e-3, 1.8e-3, seed=2), 0.09, 0.45, 0.33, 1.5, 1, 0.1),
-    Course("third", Schedule(1, 1, 2400, 4e-4, 4e-4, seed=3), 0.15, 0.4, 0.2, 1.5, 1, 0.1),
+    Course("third", Schedule(1, 1, 2400, 5e-4, 5e-4, seed=3), 0.2, 1, 0.17, 1.5, 1, 0.1),
 )
 
 
@@ -128,20 +127,6 @@ class Student:
         shutil.copytree(self._patterns, scorers / FOLDER, dirs_exist_ok=True)
         digest = self.encoder.save(parser)
         self._parsing.save(parsing := Model(parser, "parser", "en", digest))
-        _add_lemmas(parsing, self._imitation.lessons)
+        add_inflections(parsing, self._imitation.lessons)
         save_scorers(self._scoring, scorers)
         Model(scorers, "triplets", "en", digest).save()
-
-
-def _add_lemmas(model: Model, lessons: Sequence[Lesson]) -> None:
-    """Tabulate the inflected words that recur, so that a short run need not load a dictionary."""
-    table, tags = model.read_json("lemmas.json"), model.read_json("labels.json")["tags"]
-    lemma, counts = Lemmatiser(table, model.lang), Counter[tuple[str, int]]()
-    for lesson in lessons:
-        tagged = lesson.arrays["tree"][:, 0].tolist()
-        counts.update(zip(map(str.lower, lesson.words), tagged, strict=True))
-    for (word, tag), count in sorted(counts.items()):
-        upos, xpos, _ = tags[tag].split(" ")
-        if count > 2 and upos != "PROPN" and f"{upos} {xpos}" in table["inflected"]:
-            table["known"][f"{upos} {xpos}"].setdefault(word, lemma([word], [upos], [xpos])[0])
-    model.write_json("lemmas.json", table)

@@ -35,6 +35,7 @@ class CompactParser(Parser):
         self._labeller = model.session("relations.onnx")
         labels = model.read_json("labels.json")
         self._tags = [tuple(tag.split(" ")) for tag in labels["tags"]]
+        self._usual = {word: self._tags[tag] for word, tag in labels.get("usual", {}).items()}
         self._relations: list[str] = labels["relations"]
         self._root = self._relations.index("root")
         self._lemmas = Lemmatiser(model.read_json("lemmas.json"), model.lang)
@@ -77,6 +78,9 @@ class CompactParser(Parser):
         scores[:, self._root] = np.where(heads == np.arange(len(heads)), np.inf, -np.inf)
         deprel = [self._relations[relation] for relation in scores.argmax(1).tolist()]
         tags = [self._tags[tag] for tag in tag_scores.argmax(1).tolist()]
+        for at, word in enumerate(words.form[len(graph) : len(graph) + len(tags)]):
+            if (usual := self._usual.get(word.lower())) and usual[0] == tags[at][0]:
+                tags[at] = usual  # the context gives the part of speech, and the table the rest
         for a, b in bounds:
             own = slice(len(graph), len(graph) + b - a)
             form = words.form[own]

@@ -96,7 +96,7 @@ def settle(view: View) -> list[Relation]:
     replaced: set[Relation] = set()
     for relation in matched:
         backing = mined_at(relation)
-        if relation.binding or mined is None or _knows_better(relation, backing):
+        if relation.binding or mined is None or _knows_better(view, relation, backing):
             confidence = max([_RULE_ALONE, relation.binding, *(r.confidence for r in backing)])
             relation = directed(relation, read(view, relation))
             evidence = relation.evidence + (backing[0].evidence[-1:] if backing else ())
@@ -131,12 +131,17 @@ def _by_word(relations: Iterable[Relation]) -> Callable[[Relation], list[Relatio
     ]
 
 
-def _knows_better(ruled: Relation, mined: list[Relation]) -> bool:
+def _knows_better(view: View, ruled: Relation, mined: list[Relation]) -> bool:
     """Whether a bundled rule states who wins, or has entities that the miner missed or mixed up."""
     if not (ruled.object or (ruled.subject and ruled.direction)):
         return False
     others = list(filter(None, (ruled.feature, ruled.object)))
     confused = any(r.subject and any(map(r.subject.overlaps, others)) for r in mined)
+    if (subject := ruled.subject) and mined and not any(r.subject for r in mined):
+        # It is no feature if the rule has another, or if it is "these boots".
+        pointed = view.graph.dependents(subject.head, "det")
+        if ruled.feature or any(word in view.terms["this_product_words"] for word in pointed):
+            confused = any(r.feature and r.feature.overlaps(subject) for r in mined)
     return ruled.direction in ("better", "worse") or confused or not mined
 
 

@@ -287,7 +287,7 @@ rules:
   - id: alike
     doc: Two things are the same, or similar.
     match: |
-      C [lemma in @likeness_words] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
+      C [lemma in @likeness_words] -[(<amod <obj?)? obl|nmod]-> O -[case]-> P [form=as|to|with]
       C << P
       C -[nsubj|(<amod <obj? nsubj)]-> S
       optional { C -[<amod]-> F }

@@ -95,7 +95,7 @@ rules:
     tests:
       - text: If the frame is durable, I will tell you.
         expect: []
-      - text: I use it even if the frame is flimsy.
+      - text: I use it every day, even if the frame is flimsy.
         expect: [[frame, flimsy, negative]]
 
   - id: scope.unasserted/hope

@@ -209,13 +209,13 @@ def test_a_word_that_only_describes_is_not_learned(write, tmp_path):
 
 
 class Scorer(rulekit.Stage):
-    """Takes "fizzles" for a bad event and "ticks" for a good one, where a gasket does it."""
+    """Takes "sputters" for a bad event and "ticks" for a good one, where a gasket does it."""
 
     name, learned = "mine", True
     needs, provides = frozenset({"syntax"}), frozenset({"mine.candidates"})
 
     def run(self, graphs):
-        verbs, by = {"fizzles": "negative", "ticks": "positive"}, (Evidence("model", "mine"),)
+        verbs, by = {"sputters": "negative", "ticks": "positive"}, (Evidence("model", "mine"),)
         for graph in graphs:
             graph.links["mine.candidates"] = [
                 Link(Span(n - 1, n, n - 1), Span(n, n + 1, n), by, verbs[form], kind="event")
@@ -229,9 +229,9 @@ class Scorer(rulekit.Stage):
 
 
 def test_an_event_verb_is_learned_from_a_scorer_and_then_found_by_rules(write, tmp_path):
-    texts = ["The gasket fizzles.", "The gasket ticks.", "She ticks it.", "He ticks a box."] * 4
+    texts = ["The gasket sputters.", "The gasket ticks.", "She ticks it.", "He ticks a box."] * 4
     file, out = write("in.txt", "\n".join(texts)), tmp_path / "out"
     (row,) = rulekit.learn(file, out, plugins=[Scorer()], disable_plugin="bilstm")["opinions"]
-    assert (row["kind"], row["upos"], row["chain"]) == ("event", "VERB", "fizzles <mine")
-    (found,) = rulekit.load(preset="rules", lexicon=out)("The speaker fizzles.").opinions
+    assert (row["kind"], row["upos"], row["chain"]) == ("event", "VERB", "sputters <mine")
+    (found,) = rulekit.load(preset="rules", lexicon=out)("The speaker sputters.").opinions
     assert (found.aspect.text, found.polarity, found.kind) == ("speaker", "negative", "event")

@@ -105,3 +105,9 @@ def test_only_rules_keeps_the_scope_rules(write, triplets):
 def test_a_faulty_scope_rule_is_refused(write, match, action, message):
     with pytest.raises(rulekit.RulekitError, match=message):
         check(write("mine.yaml", f"rules:\n- id: mine\n  match: {match}\n  {action}\n"))
+
+
+@pytest.mark.parametrize("word, lemma", [("flimsier", "flimsy"), ("chewier", "chewy")])
+def test_a_rare_comparative_is_tagged_as_one(pipeline, word, lemma):
+    graph = pipeline(f"I wanted a {word} one.").graph
+    assert (graph.degree(3), graph.lemma[3]) == ("Cmp", lemma)

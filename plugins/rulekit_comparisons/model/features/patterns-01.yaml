@@ -234,7 +234,7 @@ rules:
     object: O
 - id: alike
   match: |
-    C [lemma in @likeness_words] -[<amod? obl|nmod]-> O -[case]-> P [form=as|to|with]
+    C [lemma in @likeness_words] -[(<amod <obj?)? obl|nmod]-> O -[case]-> P [form=as|to|with]
     C << P
     C -[nsubj|(<amod <obj? nsubj)]-> S
     optional { C -[<amod]-> F }
