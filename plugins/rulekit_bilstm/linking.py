@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from rulekit_bilstm.gist import Gist
 from rulekit_bilstm.senses import FIRST_TOPIC, Senses
 
 EVIDENCE = Evidence("model", "bilstm")
+_MAKERS = (EVIDENCE,)
 _LEAST_CONFIDENCE = 0.04
 _LEAST_SPAN, _LEAST_WORD = 0.02, 0.1
 _ASPECT_POWER, _NO_ASPECT = 0.3, 0.8
@@ -36,7 +37,7 @@ class Window:
 
     def span(self, extent: Extent | None) -> Span | None:
         start = self.words.start
-        return extent and self.graph.span(start + extent[0], start + extent[1] + 1, (EVIDENCE,))
+        return extent and self.graph.span(start + extent[0], start + extent[1] + 1, _MAKERS)
 
     def scored(self, pairer: Any, aspects: list[Extent], pairs: list[Pair]) -> list[Floats]:
         """The pair scorer's outputs for these pairs, and for the ``aspects``, which hold theirs."""
@@ -57,41 +58,83 @@ def _matrix(rows: list[tuple[int, int]]) -> NDArray[np.int64]:
     return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 2)
 
 
+class Tagged(NamedTuple):
+    """A window, with each word's chance of lying ``inside`` an aspect and an opinion.
+
+    ``terms`` are the chances of spans that name a part or feature, whether or not anything is said
+    of it.
+    """
+
+    window: Window
+    inside: Floats
+    terms: Floats
+
+
 def findings(
-    window: Window, pairer: Any, inside: Floats, terms: Floats, senses: Senses, gist: Gist | None
-) -> Iterator[Link]:
-    """Each opinion with its likeliest aspect or none, and each aspect term alone.
+    tagged: list[Tagged], pairer: Any, senses: Senses, gist: Gist | None
+) -> list[Iterator[Link]]:
+    """For each window, each opinion with its likeliest aspect or none, and each term alone."""
+    pairings = [_Pairing(*each) for each in tagged]
+    busy = [pairing for pairing in pairings if pairing.asked]
+    outputs = [pairing.score(pairer) for pairing in busy]
+    for pairing, scores in zip(busy, outputs, strict=True):
+        pairing.choose(*scores)
+    if gist:
+        for pairing in busy:
+            pairing.add_gist(gist, senses.topics)
+    return [pairing.links(senses) for pairing in pairings]
+
+
+class _Pairing:
+    """One window on its way from spans to links. The methods are its steps, in order.
 
     An event's bounds are uncertain, so no one span of it is likely. Its confidence therefore draws
-    on ``inside``, each word's chance of lying in an aspect and in an opinion. ``terms`` are the
-    chances of spans that name a part or feature, whether or not anything is said of it.
+    on the chances of its words.
     """
-    named = with_given(best_spans(terms), window.graph, window.words)
-    aspects, opinions = (_likely(window.chances, inside, role) for role in (ASPECT, OPINION))
-    if not named and not opinions:
-        return
-    apart = {o: [None, *[a for a in aspects if not overlap(a, o)]] for o in opinions}
-    pairs = [(aspect, opinion) for opinion, options in apart.items() for aspect in options]
-    # A term that is paired with itself gets the topic of its own words.
-    asked = [*pairs, *zip(named, named, strict=True)]
-    links, polarities, described = window.scored(pairer, [*named, *aspects], asked)
-    chosen = dict(_chosen(apart, sigmoid(links[:, 0]).tolist(), aspects, opinions))
-    rows = [*chosen, *range(len(pairs), len(asked))]
-    described = described[rows]
-    if gist:
-        words = window.graph.form[window.words.start : window.words.stop]
-        described[:, FIRST_TOPIC:] += gist.logits(words, [asked[r] for r in rows], senses.topics)
-    confidences = [*chosen.values(), *named.values()]
-    signs = polarities_of(np.concatenate([links[[*chosen], 1:], polarities[: len(named)]]))
-    for row, confidence, sign, sense in zip(
-        rows, confidences, signs, senses.read(described), strict=True
-    ):
-        (aspect, opinion), said = asked[row], row < len(pairs)
-        kind, topic, other = sense if said else (None, sense[1], False)
-        spans = window.span(aspect), window.span(opinion if said else None)
-        yield Link(
-            *spans, (EVIDENCE,), *sign, confidence=confidence, kind=kind, topic=topic, other=other
-        )
+
+    def __init__(self, window: Window, inside: Floats, terms: Floats) -> None:
+        self._window = window
+        self._named = with_given(best_spans(terms), window.graph, window.words)
+        self._aspects = _likely(window.chances, inside, ASPECT)
+        self._opinions = _likely(window.chances, inside, OPINION)
+        self._apart = {
+            opinion: [None, *[aspect for aspect in self._aspects if not overlap(aspect, opinion)]]
+            for opinion in self._opinions
+        }
+        pairs = [(aspect, o) for o, options in self._apart.items() for aspect in options]
+        # A term that is paired with itself gets the topic of its own words.
+        self.asked: list[Pair] = [*pairs, *zip(self._named, self._named, strict=True)]
+
+    def score(self, pairer: Any) -> list[Floats]:
+        return self._window.scored(pairer, [*self._named, *self._aspects], self.asked)
+
+    def choose(self, links: Floats, polarities: Floats, described: Floats) -> None:
+        """Keep the best of the pairs that were asked about, and then the terms."""
+        linked = sigmoid(links[:, 0]).tolist()
+        chosen = dict(_chosen(self._apart, linked, self._aspects, self._opinions))
+        rows = [*chosen, *range(len(self.asked) - len(self._named), len(self.asked))]
+        self._kept, self._described = [self.asked[row] for row in rows], described[rows]
+        self._confidences = [*chosen.values(), *self._named.values()]
+        logits = np.concatenate([links[[*chosen], 1:], polarities[: len(self._named)]])
+        self._signs = polarities_of(logits)
+
+    def add_gist(self, gist: Gist, topics: list[str]) -> None:
+        words = self._window.graph.form[self._window.words.start : self._window.words.stop]
+        self._described[:, FIRST_TOPIC:] += gist.logits(words, self._kept, topics)
+
+    def links(self, senses: Senses) -> Iterator[Link]:
+        if not self.asked:
+            return
+        span = self._window.span
+        for (aspect, opinion), confidence, sign, sense in zip(
+            self._kept, self._confidences, self._signs, senses.read(self._described), strict=True
+        ):
+            said = aspect != opinion
+            kind, topic, other = sense if said else (None, sense[1], False)
+            spans = span(aspect), span(opinion) if said else None
+            yield Link(
+                *spans, _MAKERS, *sign, confidence=confidence, kind=kind, topic=topic, other=other
+            )
 
 
 def _chosen(
@@ -136,9 +179,9 @@ def every_pair(window: Window, pairer: Any) -> Iterator[Link]:
         chance *= opinions[opinion] * (aspects[aspect] if aspect else 1)
         if chance >= _LEAST_CONFIDENCE and not overlap(aspect, opinion):
             spans = window.span(aspect), window.span(opinion)
-            yield Link(*spans, (EVIDENCE,), *sign, confidence=chance)
+            yield Link(*spans, _MAKERS, *sign, confidence=chance)
     for (aspect, chance), sign in zip(aspects.items(), polarities_of(polarities), strict=False):
-        yield Link(window.span(aspect), None, (EVIDENCE,), *sign, confidence=chance)
+        yield Link(window.span(aspect), None, _MAKERS, *sign, confidence=chance)
 
 
 def with_given(aspects: dict[Extent, float], graph: Graph, window: range) -> dict[Extent, float]:

@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulekit import Context, Parser, RulekitError
 from rulekit.api.layers import SYNTAX, WORDS, vector_layer
+from rulekit.api.models import Floats
 from rulekit.api.text import Words, WordSplitter, boundary_strength
-from rulekit.graph import Graph
+from rulekit.graph import Graph, Vectors
 from rulekit_compact.lemmas import Lemmatiser
 from rulekit_compact.trees import best_trees, sentence_starts
+
+
+class _Sentence(NamedTuple):
+    """What the networks say of each word. A tag is a UPOS, an XPOS and the features."""
+
+    tags: list[tuple[str, ...]]
+    head: list[int]
+    deprel: list[str]
 
 
 class CompactParser(Parser):
@@ -41,31 +50,33 @@ class CompactParser(Parser):
         self._lemmas = Lemmatiser(model.read_json("lemmas.json"), model.lang)
 
     def parse(self, texts: Sequence[str]) -> list[Graph]:
-        return [self._parse(text) for text in texts]
+        # Each step takes all the texts, which keeps its weights or tables in the processor's cache.
+        split = list(map(self._split, texts))
+        windows = list(map(self._windows, split))
+        vectors = list(map(self._encoder.vectors, (words.form for words in split), windows))
+        sentences = list(map(self._sentences, split, vectors))
+        return list(map(self._graph, texts, split, vectors, sentences))
 
-    def _parse(self, text: str) -> Graph:
-        words = self._split(text)
-        inside = {word for token in words.multiwords for word in token[1:]}
+    def _windows(self, words: Words) -> list[range]:
+        inside = _inside_tokens(words)
 
         def strength(word: int) -> int:
             if word in inside:
                 return -1
             return 3 if word in words.breaks else boundary_strength(words.form, word)
 
-        windows = list(self._encoder.pieces.windows(words.form, strength))
-        vectors = self._encoder.vectors(words.form, windows)
-        graph = Graph(text, multiwords=words.multiwords, vectors={self._encoder.layer: vectors})
-        fixed = dict.fromkeys(words.breaks, np.inf) | dict.fromkeys(inside, -np.inf)
-        for window in windows:
-            values = vectors.values[window.start : window.stop]
-            starts = {word - window.start: fixed[word] for word in fixed.keys() & window}
-            self._add_sentences(graph, words, values, starts)
-        return graph
+        return list(self._encoder.pieces.windows(words.form, strength))
 
-    def _add_sentences(
-        self, graph: Graph, words: Words, vectors: NDArray[np.float32], starts: dict[int, float]
-    ) -> None:
-        """Parse the next window. ``starts`` overrules the scores for opening a sentence."""
+    def _sentences(self, words: Words, vectors: Vectors) -> list[_Sentence]:
+        fixed = dict.fromkeys(words.breaks, np.inf) | dict.fromkeys(_inside_tokens(words), -np.inf)
+        sentences = []
+        for window in vectors.windows:
+            starts = {word - window.start: fixed[word] for word in fixed.keys() & window}
+            sentences += self._decode(vectors.values[window.start : window.stop], starts)
+        return sentences
+
+    def _decode(self, vectors: Floats, starts: dict[int, float]) -> list[_Sentence]:
+        """The sentences of one window. ``starts`` overrules the scores for opening one."""
         outputs = self._heads.run(None, {"vectors": vectors[None]})
         tag_scores, start_scores, arcs, below, above = (output[0] for output in outputs)
         for at, score in starts.items():
@@ -78,13 +89,33 @@ class CompactParser(Parser):
         scores[:, self._root] = np.where(heads == np.arange(len(heads)), np.inf, -np.inf)
         deprel = [self._relations[relation] for relation in scores.argmax(1).tolist()]
         tags = [self._tags[tag] for tag in tag_scores.argmax(1).tolist()]
-        for at, word in enumerate(words.form[len(graph) : len(graph) + len(tags)]):
-            if (usual := self._usual.get(word.lower())) and usual[0] == tags[at][0]:
-                tags[at] = usual  # the context gives the part of speech, and the table the rest
-        for a, b in bounds:
-            own = slice(len(graph), len(graph) + b - a)
+        head = heads.tolist()
+        return [
+            _Sentence(
+                tags[a:b],
+                [0 if h == at else h - a + 1 for at, h in enumerate(head[a:b], a)],
+                deprel[a:b],
+            )
+            for a, b in bounds
+        ]
+
+    def _graph(
+        self, text: str, words: Words, vectors: Vectors, sentences: list[_Sentence]
+    ) -> Graph:
+        graph = Graph(text, multiwords=words.multiwords, vectors={self._encoder.layer: vectors})
+        own = slice(0, 0)
+        for tags, head, deprel in sentences:
+            own = slice(own.stop, own.stop + len(tags))
             form = words.form[own]
-            upos, xpos, feats = zip(*tags[a:b], strict=True)
-            head = [0 if h == at else h - a + 1 for at, h in enumerate(heads[a:b].tolist(), a)]
+            for at, usual in enumerate(map(self._usual.get, map(str.lower, form))):
+                if usual and usual[0] == tags[at][0]:
+                    tags[at] = usual  # the context gives the part of speech, and the table the rest
+            upos, xpos, feats = zip(*tags, strict=True)
             written = form, words.start[own], words.end[own], self._lemmas(form, upos, xpos)
-            graph.add_columns(*written, upos, xpos, feats, head, deprel[a:b])
+            graph.add_columns(*written, upos, xpos, feats, head, deprel)
+        return graph
+
+
+def _inside_tokens(words: Words) -> set[int]:
+    """The words that are written as one with the word before."""
+    return {word for token in words.multiwords for word in token[1:]}

@@ -15,6 +15,9 @@ from rulekit.graph import Evidence, Graph, Vectors
 from rulekit.models import Model
 from rulekit.text.sentences import boundary_strength
 
+_WORTH_THREADS = 10_000_000
+"""In bytes. A smaller network, such as the English one, is slower on several threads."""
+
 
 class Encoder:
     """An int8 ONNX encoder.
@@ -27,6 +30,7 @@ class Encoder:
         self.model = model
         self.layer = vector_layer(model)
         self._session = model.session(ENCODER_FILE)
+        self._is_large = model.file(ENCODER_FILE).stat().st_size >= _WORTH_THREADS
         self.width: int = self._session.get_outputs()[0].shape[-1]
 
     @cached_property
@@ -45,7 +49,7 @@ class Encoder:
         """The vectors of one window's words."""
         encoded = self.pieces.encode(words)._asdict()
         inputs = {name: np.array(column, np.int64) for name, column in encoded.items()}
-        session = self._spread if hurried.get() else self._session
+        session = self._spread if self._is_large and hurried.get() else self._session
         vectors: NDArray[np.float32] = session.run(None, inputs)[0]
         return vectors
 
