@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
 
 from rulekit.engine.conditions import Predicate
 from rulekit.engine.cues import Cues
@@ -26,7 +26,8 @@ class CompiledRule:
         self.slots = {name: slot for slot, name in enumerate(matcher.names)}
 
 
-class Match(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Match:
     """A binding of a rule. It holds once every term that it ``needs`` has been learned."""
 
     compiled: CompiledRule
@@ -59,40 +60,51 @@ class Engine:
 
     def matches(self, view: View) -> list[Match]:
         """Every match, whether or not it holds."""
-        matches = []
-        term, nothing = view.graph.term, frozenset[Term]()
+        return self.matches_of([view])[0]
+
+    def matches_of(self, views: Sequence[View]) -> list[list[Match]]:
+        """Those of each view. One rule at a time over all of them is the faster order."""
+        found: list[tuple[View, list[Match]]] = [(view, []) for view in views]
+        nothing = frozenset[Term]()
+        possible = zip(*map(self._possible, views), strict=True)
+        for compiled, in_views in zip(self.rules, possible, strict=False):
+            rows, premises = compiled.matcher.rows, compiled.matcher.premises
+            for view, matches in compress(found, in_views):
+                for row in rows(view):
+                    needs = nothing
+                    for slot, name in premises:
+                        if row[slot] not in view.terms[name]:
+                            needs |= {(name, view.graph.term[row[slot]])}
+                    matches.append(Match(compiled, row, needs))
+        return [matches for _, matches in found]
+
+    def _possible(self, view: View) -> list[bool]:
         cues = self._cues
         if cues is None or cues.lexicons is not view.lexicons:
             cues = self._cues = Cues([compiled.matcher for compiled in self.rules], view.lexicons)
-        for compiled in compress(self.rules, cues.possible(view)):
-            if not (rows := compiled.matcher.rows(view)):
-                continue
-            premises = compiled.matcher.premises
-            for row in rows:
-                needs = nothing
-                for slot, name in premises:
-                    if row[slot] not in view.terms[name]:
-                        needs |= {(name, term[row[slot]])}
-                matches.append(Match(compiled, row, needs))
-        return matches
+        return cues.possible(view)
 
     def run(self, view: View) -> list[Match]:
         """The matches that hold once nothing more can be learned."""
-        matches = self.matches(view)
-        barred = barred_words(matches)
-        holding = [match for match in matches if not match.needs]
-        waiting = defaultdict(list)
-        for match in matches:
-            for need in match.needs:
-                waiting[need].append(match)
-        learned: set[Term] = set()
-        for match in holding:  # grows while it is walked
-            for lexicon, word in lessons(match, barred) if match.compiled.rule.learn else ():
-                term = lexicon, view.graph.term[word]
-                if term not in learned:
-                    learned.add(term)
-                    holding += [other for other in waiting.get(term, ()) if other.needs <= learned]
-        return holding
+        return holding(view, self.matches(view))
+
+
+def holding(view: View, matches: Sequence[Match]) -> list[Match]:
+    """Those of a view's matches that hold once nothing more can be learned."""
+    barred = barred_words(matches)
+    held = [match for match in matches if not match.needs]
+    waiting = defaultdict(list)
+    for match in matches:
+        for need in match.needs:
+            waiting[need].append(match)
+    learned: set[Term] = set()
+    for match in held:  # grows while it is walked
+        for lexicon, word in lessons(match, barred) if match.compiled.rule.learn else ():
+            term = lexicon, view.graph.term[word]
+            if term not in learned:
+                learned.add(term)
+                held += [other for other in waiting.get(term, ()) if other.needs <= learned]
+    return held
 
 
 def barred_words(matches: Sequence[Match]) -> set[tuple[str, int]]:

@@ -7,6 +7,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulekit.graph.findings import Mark, Ruling, Verdict, Veto
@@ -39,6 +40,10 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u2019", "'")
     return text.casefold()
+
+
+_fold_word = lru_cache(20_000)(fold)
+"""Graphs then share their spellings, whose hashes are worked out once."""
 
 
 class Word(NamedTuple):
@@ -120,9 +125,9 @@ class Graph:
         self.xpos += xpos
         self.feats += feats
         self.deprel += deprel
-        folded = list(map(fold, form))
+        folded = list(map(_fold_word, form))
         self.folded += folded
-        self.term += [f if m == "_" else fold(m) for f, m in zip(folded, lemma, strict=True)]
+        self.term += [f if m == "_" else _fold_word(m) for f, m in zip(folded, lemma, strict=True)]
         self.head += [first + h - 1 if h else ROOT for h in head]
         self.children += [[] for _ in sentence]
         for word in sentence:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from rulekit.engine.propagation import Match
+from rulekit.engine.propagation import Match, holding
 from rulekit.engine.relations import relations_of, vetoed_words
 from rulekit.engine.view import Memo, View
 from rulekit.graph import (
@@ -79,9 +79,8 @@ class RuleStage(MatchingStage):
         }
 
     def run(self, graphs: Sequence[Graph]) -> None:
-        for graph in graphs:
-            view = View(graph, self._context.lexicons)
-            matches = self.engine.run(view)
+        for view, found in self.matched(graphs):
+            graph, matches = view.graph, holding(view, found)
             graph.relations[names.RULE_RELATIONS] = relations_of(matches)
             graph.spans[names.NOT_COMPARING] = vetoed_words(view, matches, own=False)
             graph.spans[names.NEVER_COMPARING] = vetoed_words(view, matches, own=True)

@@ -1,9 +1,11 @@
 """What the two stages that run rules have in common."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from rulekit.engine.propagation import Engine
+from rulekit.engine.propagation import Engine, Match
+from rulekit.engine.view import View
+from rulekit.graph import Graph
 from rulekit.plugin.parts import Context, Stage
 from rulekit.rules.rule import Rule
 
@@ -27,3 +29,8 @@ class MatchingStage(Stage):
     def load(self, layers: Collection[str]) -> None:
         rules = [rule for rule in self._rules if rule.layers() <= set(layers)]
         self.engine = Engine(rules, self._context.predicates)
+
+    def matched(self, graphs: Sequence[Graph]) -> Iterator[tuple[View, list[Match]]]:
+        """A view of each graph, with all its matches."""
+        views = [View(graph, self._context.lexicons) for graph in graphs]
+        return zip(views, self.engine.matches_of(views), strict=True)

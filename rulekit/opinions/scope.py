@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from rulekit.engine.propagation import Match
-from rulekit.engine.view import View
 from rulekit.graph import Authority, Evidence, Graph, Mark
 from rulekit.opinions.layers import SCOPE
 from rulekit.opinions.matching import MatchingStage
@@ -20,8 +19,8 @@ class ScopeStage(MatchingStage):
     runs_scope_rules = True
 
     def run(self, graphs: Sequence[Graph]) -> None:
-        for graph in graphs:
-            matches = self.engine.matches(View(graph, self._context.lexicons))
+        for view, matches in self.matched(graphs):
+            graph = view.graph
             graph.marks |= {layer: [] for layer in self.provides}
             for mark in dict.fromkeys(mark for match in matches for mark in marks_of(graph, match)):
                 graph.marks[SCOPE[mark.name]].append(mark)
