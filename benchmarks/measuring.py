@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -56,20 +57,22 @@ class Cost(NamedTuple):
 def timed(*arguments: object, python: str = sys.executable) -> Cost:
     """Run a rulekit command, start-up included."""
     began, peak = time.perf_counter(), 0
-    process = psutil.Popen(
+    process = subprocess.Popen(
         [python, *RULEKIT[1:], *map(str, arguments)],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
-    status = None
-    while status is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, *(p.memory_info().rss for p in (process, *process.children())))
-        with suppress(psutil.TimeoutExpired):  # often at first, so that a short run is timed well
-            status = process.wait(min(0.005 + (time.perf_counter() - began) / 100, 0.25))
+    with ThreadPoolExecutor(1) as waiter:
+        ended = waiter.submit(lambda: (process.wait(), time.perf_counter()))
+        # Looking takes time from the command, so it is done often only while the run is young.
+        while not wait([ended], min(0.02 + (time.perf_counter() - began) / 4, 0.5)).done:
+            with suppress(psutil.NoSuchProcess):
+                own = psutil.Process(process.pid)
+                peak = max(peak, *(p.memory_info().rss for p in (own, *own.children())))
+    status, end = ended.result()
     if status:
         raise click.ClickException(f"failed: rulekit {' '.join(map(str, arguments))}")
-    return Cost(time.perf_counter() - began, peak / 2**20)
+    return Cost(end - began, peak / 2**20)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

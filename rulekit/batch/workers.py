@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
-from itertools import chain, pairwise
+from itertools import chain, islice
 from typing import Any
 
 from rulekit.batch.pool import Output, Place, Pool, Task, cores
@@ -63,15 +63,22 @@ def map_batches(
         place = pool or Pool(workers - 1, type(pipeline), pipeline.context, pipeline.goals)
     with place as (submit, count):
         pending: deque[Any] = deque()
-        for batch, following in pairwise(chain(start, batches, [None])):
-            assert batch is not None
-            busy = sum(not future.done() for future in pending) >= _QUEUED * count()
-            here = not cluster and (busy or following is None)
+        for batch, following in _with_following(chain(start, batches)):
+            # Near the end the queues shorten, so that all finish together.
+            here = not cluster and sum(not f.done() for f in pending) >= following * count()
             pending.append(_do_here(pipeline, task, batch) if here else submit(task, batch))
             while pending and (len(pending) > _AHEAD * (count() + 1) or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def _with_following(batches: Iterator[Sequence[Review]]) -> Iterator[tuple[Sequence[Review], int]]:
+    """Each batch with the number of those after it, counted up to ``_QUEUED``."""
+    ahead = deque(islice(batches, _QUEUED))
+    while ahead:
+        ahead.extend(islice(batches, 1))
+        yield ahead.popleft(), len(ahead)
 
 
 def _do_here(pipeline: Runner, task: Task[Output], batch: Sequence[Review]) -> Future[Output]:
