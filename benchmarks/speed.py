@@ -50,9 +50,9 @@ def main() -> None:
 def extract(
     data: Path, work: Path, reviews: int, repeats: int, earlier: str | None, slow_peers: bool
 ) -> None:
-    """The whole of extract, start-up included, against peers that are loaded already.
+    """The whole of extract, start-up included, against peers with one process on each core.
 
-    Each peer has one process on each core. The slow ones read the first part of the reviews.
+    The slow ones read the first part of the reviews, and are timed after loading.
     """
     if slow_peers and not (work / "stanza/parser.pt").exists():
         stanza_peer.build(data, work / "stanza")
@@ -65,13 +65,20 @@ def extract(
         words, seconds = count_words(texts), median(cost.seconds for cost in costs)
         return words, words / seconds, max(cost.megabytes for cost in costs)
 
-    def peer(load: Any, share: int, cores: int = loky.cpu_count()) -> tuple[int, float, float]:
-        sample = sorted(texts[: reviews // share], key=len)
-        parts = [sample[core::cores] for core in range(cores)]
-        threads = str(loky.cpu_count() // cores)
+    def spread(load: Any, parts: list[list[str]], times: int) -> list[tuple[list[float], float]]:
+        threads = str(loky.cpu_count() // len(parts))
         env = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads)
-        with loky.ProcessPoolExecutor(cores, env=env) as pool:
-            runs = list(pool.map(partial(peers.measure, load, work, repeats=repeats), parts))
+        with loky.ProcessPoolExecutor(len(parts), env=env) as pool:
+            return list(pool.map(partial(peers.measure, load, work, repeats=times), parts))
+
+    def whole(load: Any) -> tuple[int, float, float]:
+        parts, runs = _dealt(texts, loky.cpu_count()), []
+        seconds = _seconds(lambda: runs.extend(spread(load, parts, 1)), repeats)
+        return count_words(texts), count_words(texts) / seconds, max(peak for _, peak in runs)
+
+    def peer(load: Any, share: int, cores: int = loky.cpu_count()) -> tuple[int, float, float]:
+        parts = _dealt(sample := texts[: reviews // share], cores)
+        runs = spread(load, parts, repeats)
         speeds = (count_words(part) / median(run[0]) for part, run in zip(parts, runs, strict=True))
         return count_words(sample), sum(speeds), max(megabytes for _, megabytes in runs)
 
@@ -89,7 +96,8 @@ def extract(
     header = ["Program", "Words", "Words/s", "rulekit's speed over it", "Peak MB of a process"]
     others = {
         "`rulekit extract`": None,
-        "spaCy `en_core_web_sm`, parse alone": partial(peer, peers.spacy_parse, 1),
+        "spaCy `en_core_web_sm`, parse alone": partial(whole, peers.spacy_parse),
+        "The same, timed after loading": partial(peer, peers.spacy_parse, 1),
         "`rulekit extract --lang es`, on the same text": partial(command, "--lang", "es"),
     }
     if earlier:
@@ -107,6 +115,11 @@ def extract(
     _waits(texts, work)
 
 
+def _dealt(texts: list[str], cores: int) -> list[list[str]]:
+    """An even share for each core, sorted by length so that batches need little padding."""
+    return [sorted(texts, key=len)[core::cores] for core in range(cores)]
+
+
 def _waits(texts: list[str], work: Path) -> None:
     pipeline = rulekit.load()
     fifty = (" ".join(words[:50]) for words in map(str.split, texts) if len(words) >= 50)
@@ -117,7 +130,7 @@ def _waits(texts: list[str], work: Path) -> None:
         "`rulekit extract` on one review": median(timed("extract", one).seconds for _ in range(5)),
         "A warm `pipeline(text)` on 50 words": _seconds(lambda: pipeline(next(fifty)), 101),
     }
-    table(["Wait", "Seconds"], ([name, f"{seconds:.3f}"] for name, seconds in waits.items()))
+    table(["Wait", "Seconds"], ([name, f"{seconds:.4f}"] for name, seconds in waits.items()))
 
 
 @main.command()
