@@ -22,6 +22,14 @@ def split_reviews(data: Path, work: Path) -> dict[str, Path]:
     return {name: work / f"{name}.xml" for name in roots}
 
 
+def first_sentences(file: Path, count: int) -> Path:
+    """A file with so many of a split's sentences, in the order of the SHA-1 of their ids."""
+    root = ElementTree.parse(file).getroot()
+    root[:] = sorted(root, key=lambda item: sha1(item.attrib["id"].encode()).digest())[:count]
+    ElementTree.ElementTree(root).write(fewer := file.with_stem(f"first-{count}"), "utf-8")
+    return fewer
+
+
 def _pairs(data: Path) -> Iterator[tuple[str, ...]]:
     hindi = data / "hi"
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import click
 import numpy as np
-from hindi_data import split_reviews, write_parallel
+from hindi_data import first_sentences, split_reviews, write_parallel
 from measuring import data_argument, table, trained, work_argument
 
 import rulekit
@@ -93,6 +93,7 @@ def _labels(data: Path, splits: dict[str, Path], from_english: bool) -> list[obj
 @click.option("--translated", is_flag=True, help="Add M-ABSA's machine-translated English labels.")
 @click.option("--encoder", help="Fine-tune this encoder instead, for four epochs.")
 @click.option("--untrained", is_flag=True, help="Score the bundled model as it is.")
+@click.option("--few", type=int, help="Train on so many Hindi sentences, with no development set.")
 def hindi(
     data: Path,
     work: Path,
@@ -100,6 +101,7 @@ def hindi(
     translated: bool,
     encoder: str | None,
     untrained: bool,
+    few: int | None,
 ) -> None:
     """The default of 'train aspects', which goes on from the bundled multilingual model."""
     splits = split_reviews(data, work)
@@ -110,6 +112,8 @@ def hindi(
     labels += ["--encoder", encoder] * bool(encoder)
     labels += [data / f"hi/m_absa/{name}/train.txt" for name in ("laptop", "phone") if translated]
     name = Path(encoder or "best").name + "-en" * from_english + "-mt" * translated
+    if few:
+        name, labels = f"few-{few}", [first_sentences(splits["train"], few), "--lang", "hi"]
     model = None if untrained else trained(work / name, "aspects", *labels)
     table(["Aspect F1", "Polarity accuracy"], [_hindi_scores(splits["test"], model)])
 

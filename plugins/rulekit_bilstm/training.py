@@ -14,8 +14,10 @@ from rulekit.api.gold import Gold, Labelled, gold_files, merge_repeats, read_gol
 from rulekit.api.messages import say
 from rulekit.api.models import Model, Pieces
 from rulekit.api.networks import MULTILINGUAL, FrozenEncoder, Schedule, TunedEncoder, fit
+from rulekit.api.text import likeliest_language
 from rulekit.api.training import FUSION_FILE as FILE
 from rulekit.api.training import (
+    Weights,
     Workplace,
     fit_fusion,
     hold_out,
@@ -72,7 +74,9 @@ def train_scorers(
         model.save()
         trained = replace(context.settings, model=(model.folder, *context.settings.model))
         foreign = static.get("train_lang", lang) != lang
-        fusion = {} if foreign else fit_fusion(Context(trained, context.plugins), reviews[1])
+        # The multilingual model's weights distrust an aspect alone, which these labels ask for.
+        prior = Weights() if model.kind == "aspects" and lang != "en" else None
+        fusion = {} if foreign else fit_fusion(Context(trained, context.plugins), reviews[1], prior)
         model.write_json(FILE, fusion)
     say(f"Wrote {output}. Use it with --model {output}.")
     return scores
@@ -89,7 +93,7 @@ def _on_encoder(
     base = None if encoder else context.model(*KINDS)
     base = base if base and base.encoder else None
     bundled_multilingual = base not in context.own_models and context.settings.lang != "en"
-    if bundled_multilingual and len(reviews[0]) >= _ENOUGH_TO_TUNE:
+    if bundled_multilingual and _enough_to_tune(reviews[0]):
         base = None
     if not base and not any(review.has_opinions for review in reviews[0]):
         kind = "aspects"
@@ -110,6 +114,11 @@ def _on_encoder(
     save_scorers(task, work.staging)
     lang = context.settings.lang
     return scores, Model(work.staging, kind, lang, words.save(work.staging), context.splitter)
+
+
+def _enough_to_tune(reviews: list[Labelled]) -> bool:
+    """English texts do not count: an encoder that is tuned on them reads other languages worse."""
+    return sum(likeliest_language(review.text) != "en" for review in reviews) >= _ENOUGH_TO_TUNE
 
 
 def _read(data: list[Path], dev: list[Path], kind: str) -> tuple[list[Labelled], list[Labelled]]:

@@ -2,6 +2,7 @@
 
 from rulekit.graph.tags import RELATIONS, UPOS
 from rulekit.pipeline.splitting import WordsParser
+from rulekit.text.language import likeliest_language
 from rulekit.text.markup import strip_markup
 from rulekit.text.ngrams import ngrams
 from rulekit.text.sentences import LONGEST_SENTENCE, boundary_strength, split_sentences
@@ -15,6 +16,7 @@ __all__ = [
     "Words",
     "WordsParser",
     "boundary_strength",
+    "likeliest_language",
     "ngrams",
     "split_sentences",
     "strip_markup",

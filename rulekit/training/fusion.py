@@ -33,8 +33,8 @@ from rulekit.settings import PRESETS
 from rulekit.training.folders import training_into
 
 Sample = tuple[Table, bool]
-_ENOUGH_FOR_A_THRESHOLD = 300
-_NEAR_BEST = 0.003
+_ENOUGH_TO_COUNT = 2000
+_NEAR_BEST, _CLEARLY_WORSE = 0.003, 0.02
 _PULL = 3.0
 """How strongly each weight is held to its earlier value, in examples' worth."""
 
@@ -47,29 +47,38 @@ def _logistic(samples: Sequence[Sample], prior: Table) -> Table:
     rows = np.array([[features.get(name, 0.0) for name in names] for features, _ in samples])
     right = np.array([label for _, label in samples], float)
     start = np.array([prior.get(name, 0.0) for name in names])
+    # A large feature is held harder, or a few samples would flatten a scorer's confidence.
+    pull = _PULL * np.maximum((rows**2).mean(0), 1)
 
     def cost(weights: Any) -> tuple[float, Any]:
         logits, moved = rows @ weights, weights - start
-        loss = np.logaddexp(0, logits).sum() - right @ logits + _PULL * moved @ moved / 2
-        return loss, rows.T @ (expit(logits) - right) + _PULL * moved
+        loss = np.logaddexp(0, logits).sum() - right @ logits + pull * moved @ moved / 2
+        return loss, rows.T @ (expit(logits) - right) + pull * moved
 
     fitted = minimize(cost, start, jac=True, method="L-BFGS-B").x
     return dict(zip(names, fitted.round(3).tolist(), strict=True))
 
 
-def _threshold(scored: Sequence[tuple[float, bool]], right: int, counted: int) -> float:
+def _threshold(
+    scored: Sequence[tuple[float, bool]], right: int, counted: int, earlier: float
+) -> float:
     """The middle of the thresholds of best F1, since the curve is flat and its peak is luck.
 
-    ``counted`` is the labels and what is found already.
+    ``counted`` is the labels and what is found already. Where the samples are few, each counts as
+    right by its chance, which is steadier, and the ``earlier`` threshold stays unless it is clearly
+    worse.
     """
+    few = len(scored) < _ENOUGH_TO_COUNT
 
     def f1(least: float) -> float:
-        kept = [label for confidence, label in scored if confidence >= least]
-        return (right + sum(kept)) / max(counted + len(kept), 1)
+        kept = [confidence if few else label for confidence, label in scored if confidence >= least]
+        return 2 * (right + sum(kept)) / max(counted + len(kept), 1)
 
     steps = np.arange(10, 36) / 50
-    shares = softmax(np.array([2 * f1(step) for step in steps]) / _NEAR_BEST)
-    return round(float(shares @ steps), 2)
+    scores = np.array([f1(step) for step in steps])
+    if few and f1(earlier) >= scores.max() - _CLEARLY_WORSE:
+        return earlier
+    return round(float(softmax(scores / _NEAR_BEST) @ steps), 2)
 
 
 class _Found(NamedTuple):
@@ -146,9 +155,9 @@ class _Fit:
         for shape, own in samples.items():
             weights.trust[shape] = _logistic(own, weights.trust[shape])
             scored += [(chance(weights.trust[shape], features), right) for features, right in own]
-        if len(scored) >= _ENOUGH_FOR_A_THRESHOLD:
-            labels = sum(len(review.labels) for review, _ in self._paired)
-            weights.thresholds.update(dict.fromkeys(samples, _threshold(scored, 0, labels)))
+        labels = sum(len(review.labels) for review, _ in self._paired)
+        least = _threshold(scored, 0, labels, weights.thresholds.get("pair", 0.5))
+        weights.thresholds.update(dict.fromkeys(samples, least))
 
     def _fit_aspects(self) -> None:
         weights = self._weights
@@ -170,9 +179,9 @@ class _Fit:
                 if not any(touch(gold.aspect, aspect) for aspect in named)
             ]
         trust = weights.trust["aspect"] = _logistic(samples, weights.trust["aspect"])
-        if len(samples) >= _ENOUGH_FOR_A_THRESHOLD:
-            scored = [(chance(trust, features), label) for features, label in samples]
-            weights.thresholds["aspect"] = _threshold(scored, right, counted)
+        scored = [(chance(trust, features), label) for features, label in samples]
+        earlier = weights.thresholds.get("aspect", 0.5)
+        weights.thresholds["aspect"] = _threshold(scored, right, counted, earlier)
 
 
 def _judged(graph: Graph, found: list[_Found], review: Labelled) -> Iterator[tuple[_Found, bool]]:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
@@ -155,6 +156,24 @@ def test_what_cannot_be_read_is_refused(write, tmp_path):
         rulekit.load(lang="auto", preset="rules")
     with pytest.raises(rulekit.RulekitError, match="one language"):
         rulekit.parse(write("reviews.txt", SPANISH), tmp_path / "out.conllu", lang="auto")
+
+
+@pytest.mark.parametrize(
+    ("text", "tuned"),
+    [("The strap of this watch broke on day {}.", False), ("La correa se rompió el día {}.", True)],
+)
+def test_only_many_labels_in_the_language_itself_fetch_an_encoder_to_tune(
+    text, tuned, write, tmp_path, monkeypatch
+):
+    from rulekit_bilstm import training
+
+    monkeypatch.setattr(training, "_ENOUGH_TO_TUNE", 20)
+    monkeypatch.setattr(training, "MULTILINGUAL", str(tmp_path / "absent"))
+    rows = (f"{text.format(day)}####[([1], [4], 'NEG')]\n" for day in range(30))
+    labels = write("labels.txt", "".join(rows))
+    with pytest.raises(rulekit.RulekitError, match="absent") if tuned else nullcontext():
+        training.train_scorers(labels, tmp_path / "model", kind="aspects", lang="es", epochs=1)
+    assert (tmp_path / "model" / "tagger.onnx").exists() != tuned
 
 
 def test_a_few_corrections_go_on_from_the_bundled_model(spanish, write, tmp_path):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import rulekit
@@ -111,13 +113,14 @@ class Tuesdays(Stage):
     name = "tuesdays"
     learned = True
     provides = frozenset({"tuesdays.candidates"})
+    confidence = 0.83
 
     def run(self, graphs):
         for graph in graphs:
             spans = [graph.span(w, w + 1) for w, form in enumerate(graph.form) if form == "Tuesday"]
             evidence = (Evidence("model", "tuesdays"),)
             graph.links["tuesdays.candidates"] = [
-                Link(s, None, evidence, "negative", confidence=0.83) for s in spans
+                Link(s, None, evidence, "negative", confidence=self.confidence) for s in spans
             ]
 
     @hookimpl
@@ -146,3 +149,19 @@ def test_an_outside_scorer_counts_at_its_own_confidence_until_the_fusion_is_refi
     (dropped,) = (f for f in result.graph.links["dropped"] if ("model", "tuesdays") in f.evidence)
     assert dropped.status == "doubtful"
     assert dropped.confidence < 0.3
+
+
+def test_a_few_labels_keep_a_weak_scorer_that_is_better_than_nothing(write, tmp_path):
+    weak = Tuesdays()
+    weak.confidence = 0.3
+    label = {"aspect": {"text": "Tuesday", "start": 0, "end": 7}, "polarity": "negative"}
+    rows = [
+        {"text": f"Tuesday {day}", "opinions": [label | {"opinion": None}] * (day % 3 == 0)}
+        for day in range(30)
+    ]
+    labels = write("gold.jsonl", "\n".join(map(json.dumps, rows)))
+    settings = {"plugins": [weak], "disable_plugin": "bilstm", "preset": "learned"}
+    assert rulekit.load(**settings)("Tuesday 40").opinions == []
+    rulekit.train_fusion(labels, tmp_path / "fusion", **settings)
+    (opinion,) = rulekit.load(model=tmp_path / "fusion", **settings)("Tuesday 40").opinions
+    assert opinion.confidence == pytest.approx(1 / 3, abs=0.03)
