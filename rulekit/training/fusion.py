@@ -60,7 +60,7 @@ def _logistic(samples: Sequence[Sample], prior: Table) -> Table:
 
 
 def _threshold(
-    scored: Sequence[tuple[float, bool]], right: int, counted: int, earlier: float
+    scored: Sequence[tuple[float, bool]], right: int, counted: int, earlier: float | None
 ) -> float:
     """The middle of the thresholds of best F1, since the curve is flat and its peak is luck.
 
@@ -76,7 +76,7 @@ def _threshold(
 
     steps = np.arange(10, 36) / 50
     scores = np.array([f1(step) for step in steps])
-    if few and f1(earlier) >= scores.max() - _CLEARLY_WORSE:
+    if few and earlier is not None and f1(earlier) >= scores.max() - _CLEARLY_WORSE:
         return earlier
     return round(float(softmax(scores / _NEAR_BEST) @ steps), 2)
 
@@ -156,7 +156,7 @@ class _Fit:
             weights.trust[shape] = _logistic(own, weights.trust[shape])
             scored += [(chance(weights.trust[shape], features), right) for features, right in own]
         labels = sum(len(review.labels) for review, _ in self._paired)
-        least = _threshold(scored, 0, labels, weights.thresholds.get("pair", 0.5))
+        least = _threshold(scored, 0, labels, weights.thresholds.get("pair"))
         weights.thresholds.update(dict.fromkeys(samples, least))
 
     def _fit_aspects(self) -> None:
@@ -180,7 +180,7 @@ class _Fit:
             ]
         trust = weights.trust["aspect"] = _logistic(samples, weights.trust["aspect"])
         scored = [(chance(trust, features), label) for features, label in samples]
-        earlier = weights.thresholds.get("aspect", 0.5)
+        earlier = weights.thresholds.get("aspect")
         weights.thresholds["aspect"] = _threshold(scored, right, counted, earlier)
 
 
