@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rulekit.files.labels import Gold, Offsets
 from rulekit.graph import KINDS, POLARITIES, Kind, Polarity
@@ -55,8 +56,9 @@ def place(text: str, span: Stated | None, near: int | None = None) -> Offsets | 
         return None
     if span.start is not None and span.start >= 0 and text.startswith(words, span.start):
         return Offsets(span.start, span.start + len(words))
-    phrase = r"\s*".join(map(re.escape, words.split()))
-    matches = list(re.finditer(rf"(?<!\w){phrase}(?!\w)", text, re.IGNORECASE))
+    codings = dict.fromkeys((words, normalize("NFC", words), normalize("NFD", words)))
+    phrase = "|".join(r"\s*".join(map(re.escape, coded.split())) for coded in codings)
+    matches = list(re.finditer(rf"(?<!\w)(?:{phrase})(?!\w)", text, re.IGNORECASE))
     if not matches:
         raise MisalignedError(f"'{words}' is not in the text")
     anchor = span.start if span.start is not None else near or 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from rulekit.files.placing import MisalignedError, Stated, place
 from rulekit.files.results import Record, read_records
@@ -13,25 +14,27 @@ from rulekit.records import Result
 
 _SIGNS = {"positive": 1, "negative": -1}
 _USUAL_STRENGTH = 0.5
+_ROLES = ("aspect", "opinion")
 
 
 def _key(text: str) -> str:
-    """A spreadsheet may change line ends and trim spaces."""
-    return " ".join(text.split())
+    """A spreadsheet may change line ends and the coding of accents, and trim spaces."""
+    return " ".join(normalize("NFC", text).split())
 
 
 class Corrections:
     """Of several files that have a text, the last counts. Within it, the row's id decides."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self._texts: dict[str, tuple[Evidence, dict[str, Record]]] = {}
+        self._texts: dict[str, tuple[Evidence, dict[str, list[Record]]]] = {}
         for file in files:
-            found: dict[str, dict[str, Record]] = {}
+            found: dict[str, dict[str, list[Record]]] = {}
             for record in read_records(file):
                 skipped = record.get("error") or record.get("language")
                 if (key := _key(record["text"])) and (record["opinions"] or not skipped):
-                    found.setdefault(key, {})[str(record["id"])] = record
-            _check(file, (record for records in found.values() for record in records.values()))
+                    # A review has several records if its rows differ in their spaces.
+                    found.setdefault(key, {}).setdefault(str(record["id"]), []).append(record)
+            _check(file, (r for by_id in found.values() for own in by_id.values() for r in own))
             evidence = Evidence("correction", file.name)
             self._texts |= {key: (evidence, records) for key, records in found.items()}
 
@@ -49,13 +52,16 @@ class Corrections:
         """Replace a graph's findings, before the stages that read them run."""
         for start, end in self._parts(result):
             evidence, records = self._texts[_key(result.text[start:end])]
-            record = records.get(result.id) or [*records.values()][-1]
+            own = records.get(result.id) or [*records.values()][-1]
             found, inside = graph.links.get(OPINIONS, ()), graph.words_at(start, end)
             links = [link for link in found if link.order()[0] not in inside]
-            for item in record["opinions"]:
-                spans = [_span(graph, record, item[r], start, end) for r in ("aspect", "opinion")]
-                if any(spans):
-                    links.append(_corrected(Link(spans[0], spans[1], (evidence,)), item, found))
+            for record in own:
+                stated = []
+                for item in record["opinions"]:
+                    aspect, said = (_span(graph, record, item[r], start, end) for r in _ROLES)
+                    if aspect or said:
+                        stated.append(_corrected(Link(aspect, said, (evidence,)), item, found))
+                links += [link for link in stated if link not in links]
             graph.links[OPINIONS] = sorted(links, key=Link.order)
 
 

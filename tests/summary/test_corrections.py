@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import openpyxl
 import pytest
 
@@ -42,3 +44,18 @@ def test_a_correction_holds_for_one_column_and_is_never_overwritten(sheet, write
     assert list(map(triplets, rulekit.read_results(out))) == [[("fan", "noisy", "negative")]]
     with pytest.raises(rulekit.RulekitError, match="--corrections"):
         rulekit.extract(file, sheet, preset="rules", corrections=sheet)
+
+
+@pytest.mark.parametrize(
+    "resaved",
+    [lambda table: normalize("NFD", table), lambda table: table.replace("The ", "The\xa0", 1)],
+    ids=["accents apart", "one row's space changed"],
+)
+def test_a_sheet_holds_when_saving_has_changed_its_characters(resaved, write, tmp_path, triplets):
+    text = "The purée is awful, and the lid is flimsy."
+    rulekit.extract(write("in.txt", text), file := tmp_path / "fixed.csv", preset="rules")
+    file.write_text(resaved(file.read_text("utf-8").replace("negative", "positive")), "utf-8")
+    assert triplets(rulekit.load(preset="rules", corrections=file)(text)) == [
+        ("purée", "awful", "positive"),
+        ("lid", "flimsy", "positive"),
+    ]
