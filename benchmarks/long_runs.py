@@ -75,7 +75,7 @@ def scaling(data: Path, work: Path, longest: int) -> None:
 @work_argument
 def kills(data: Path, work: Path) -> None:
     """Kill a run at a random moment and resume it, twenty times, in each output format by turns."""
-    file = write_reviews(work / "kills.jsonl", raw_reviews(data, 1200, longest=25))
+    file = write_reviews(work / "kills.jsonl", raw_reviews(data, 4000, longest=25))
     formats = ("jsonl", "csv", "xlsx", "parquet", "conllu")
     seconds = {
         name: timed("extract", file, "-o", work / f"whole.{name}").seconds for name in formats

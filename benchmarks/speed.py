@@ -223,7 +223,8 @@ def search(data: Path, work: Path, reviews: int) -> None:
             desk.explain(sources, text, "mine")
             desk.search(sources, "mine", [])
 
-        rows.append([f"{desk.files()['sentences']:,}", f"{command:.2f}", f"{_seconds(edit):.2f}"])
+        wait = _seconds(edit, 9)
+        rows.append([f"{desk.files()['sentences']:,}", f"{command:.2f}", f"{wait:.2f}"])
     table(["Sentences", "`rules search`, seconds", "Workbench, seconds"], rows)
 
 
