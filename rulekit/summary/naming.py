@@ -14,9 +14,9 @@ from rulekit.summary.collection import COMPLAINT, NO_ASPECT, PRAISE, Collection,
 from rulekit.summary.meanings import PHRASES_KEPT, Meanings, unit
 from rulekit.summary.terms import WORD
 
-_BREAK = regex.compile(r"[\p{Term}()\n\u2013\u2014\u2026\"]| - ")
+_BREAK = regex.compile(r"[\p{Term}()\n\u2013\u2014\u2026\"]| -|- ")
 _NEGATED = " (negated)"
-_RARE, _USUAL, _MOST_READ = 0.12, 0.3, 150
+_RARE, _ABSENCE, _USUAL, _MOST_READ = 0.12, 0.2, 0.3, 150
 _LONGEST_GAP, _NEGATOR_REACH, _MOST_LETTERS = 3, 4, 80
 
 
@@ -35,6 +35,16 @@ class Namer:
     def _is_negator(self, word: str) -> bool:
         return fold(word) in self._negators or fold(word).replace("'", "") in self._helping
 
+    def _denies(self, words: str) -> bool:
+        return any(map(self._negates, WORD.findall(words)))
+
+    def _says_absent(self, phrase: str, aspects: set[str]) -> bool:
+        """Whether it says nothing but "no" of one of these lemmas."""
+        if not self._denies(phrase):
+            return False
+        rest = " ".join(word for word in WORD.findall(phrase) if not self._negates(word))
+        return {*self._meanings.lemmas(rest)} - aspects <= self._meanings.fillers
+
     def _sign_of(self, word: str) -> float:
         spellings = fold(word), *self._meanings.lemmas(word)
         scores = (e.score for term in spellings for e in self._opinions.entries(term))
@@ -46,7 +56,7 @@ class Namer:
         text = findings.texts[findings.review[finding]]
         start, end, first, _ = findings.spans[finding, 2:].tolist()
         words = " ".join(text[start:end].split())
-        if not findings.negated[finding] or any(map(self._negates, WORD.findall(words))):
+        if not findings.negated[finding] or self._denies(words):
             return words
         before = list(WORD.finditer(text, first, start))[-_NEGATOR_REACH:]
         if negator := next((word for word in reversed(before) if self._negates(word[0])), None):
@@ -123,7 +133,11 @@ class Namer:
             if name not in costs:
                 happened = KINDS[self._findings.kind[finding]] == "event"
                 costs[name] = cost + self._faults(name, side, happened)
-        said = (particular(f"{one.aspect} {one.opinion}") for one in self._findings.said(members))
+        opinions = map(self.opinion, members.tolist())
+        denied = [{*particular(words)} for words in opinions if self._denies(words)]
+        findings = list(self._findings.said(members))
+        aspects = {lemma for one in findings for lemma in particular(one.aspect)}
+        said = (particular(f"{one.aspect} {one.opinion}") for one in findings)
         uses = Counter(lemma for lemmas in said for lemma in set(lemmas))
         likeness = unit(self._meanings.of_texts(counts)) @ centre
 
@@ -131,6 +145,10 @@ class Namer:
             # "Stained carpet" is a poor name for dirt that most people found elsewhere.
             shares = (uses[lemma] / len(members) for lemma in particular(name))
             usual = sum(_RARE * min(share / _USUAL - 1, 0.5) for share in shares)
+            if self._says_absent(name, aspects):
+                # So is "No staff" for staff who are rude, but "not refunded" backs "No refund".
+                share = sum(map({*particular(name)}.issuperset, denied)) / len(members)
+                usual += _ABSENCE * min(share / _USUAL - 1, 0)
             return like + usual + 0.05 * math.log(counts[name]) - costs[name]
 
         return max(zip(counts, likeness.tolist(), strict=True), key=lambda pair: merit(*pair))[0]

@@ -196,3 +196,18 @@ def test_the_workbook_has_the_issues_with_each_reviews_quote(year, tmp_path):
     rulekit.report(file, tmp_path / "out.csv")
     rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert next(r["name"] for r in rows if r["section"] == "What to fix first") == "Stopped working"
+
+
+def test_an_issue_is_named_as_an_absence_only_if_that_is_what_people_say(record, saved):
+    def largest(*texts):
+        said = ((text, "negative judgement service") for text in texts)
+        records = (record(one, id=str(n)) for n, one in enumerate(said))
+        issue = rulekit.report(saved(records))["issues"][0]
+        assert issue["reviews"] == len(texts)
+        return issue["name"]
+
+    faults = "surly lazy curt aloof useless careless untrained bored snobby clueless"
+    manners = [f"The [staff] were {{{word}}}." for word in faults.split()]
+    assert largest(*manners, "There was {no} [staff].").startswith("Staff were")
+    unpaid = ["I was {not refunded}.", "They {never refunded} me.", "I got {no} [refund]."]
+    assert largest(*unpaid, unpaid[-1]) == "No refund"
