@@ -30,20 +30,19 @@ class Namer:
         self._helping = lexicons.get("negated_verbs")
         self._sign, self._negates = cache(self._sign_of), cache(self._is_negator)
         self._sounds_good = cache(self._only_good)
+        self._content = lru_cache(PHRASES_KEPT)(self._content_of)
         self._spelt = lru_cache(PHRASES_KEPT)(self._as_sentence)
 
     def _is_negator(self, word: str) -> bool:
         return fold(word) in self._negators or fold(word).replace("'", "") in self._helping
 
-    def _denies(self, words: str) -> bool:
-        return any(map(self._negates, WORD.findall(words)))
+    def _turned(self, words: list[str]) -> bool:
+        return any(self._negates(word) or fold(word) in self._excess for word in words)
 
-    def _says_absent(self, phrase: str, aspects: set[str]) -> bool:
-        """Whether it says nothing but "no" of one of these lemmas."""
-        if not self._denies(phrase):
-            return False
+    def _content_of(self, phrase: str) -> frozenset[str]:
+        """Its lemmas but for those such as "no" and "lack of"."""
         rest = " ".join(word for word in WORD.findall(phrase) if not self._negates(word))
-        return {*self._meanings.lemmas(rest)} - aspects <= self._meanings.fillers
+        return frozenset(self._meanings.lemmas(rest)) - self._meanings.fillers
 
     def _sign_of(self, word: str) -> float:
         spellings = fold(word), *self._meanings.lemmas(word)
@@ -56,7 +55,7 @@ class Namer:
         text = findings.texts[findings.review[finding]]
         start, end, first, _ = findings.spans[finding, 2:].tolist()
         words = " ".join(text[start:end].split())
-        if not findings.negated[finding] or self._denies(words):
+        if not findings.negated[finding] or any(map(self._negates, WORD.findall(words))):
             return words
         before = list(WORD.finditer(text, first, start))[-_NEGATOR_REACH:]
         if negator := next((word for word in reversed(before) if self._negates(word[0])), None):
@@ -76,8 +75,7 @@ class Namer:
     def _only_good(self, phrase: str) -> bool:
         words = WORD.findall(phrase)
         signs = list(map(self._sign, words))
-        turned = any(self._negates(word) or fold(word) in self._excess for word in words)
-        turned |= phrase.endswith(_NEGATED)
+        turned = self._turned(words) or phrase.endswith(_NEGATED)
         return len(words) <= 2 and not turned and min(signs, default=0) >= 0 < max(signs, default=0)
 
     def _phrase(self, finding: int) -> tuple[str, float]:
@@ -109,7 +107,7 @@ class Namer:
         """How badly a phrase reads as a heading on its side. What ``happened`` needs no verdict."""
         words, lemmas = WORD.findall(phrase), self._meanings.lemmas(phrase)
         signs = [sign for word in words if not self._negates(word) and (sign := self._sign(word))]
-        negated = any(self._negates(word) or fold(word) in self._excess for word in words)
+        negated = self._turned(words)
         bad, good = any(sign < 0 for sign in signs), any(sign > 0 for sign in signs)
         if side == COMPLAINT:
             cost = (
@@ -133,10 +131,10 @@ class Namer:
             if name not in costs:
                 happened = KINDS[self._findings.kind[finding]] == "event"
                 costs[name] = cost + self._faults(name, side, happened)
-        opinions = map(self.opinion, members.tolist())
-        denied = [{*particular(words)} for words in opinions if self._denies(words)]
         findings = list(self._findings.said(members))
         aspects = {lemma for one in findings for lemma in particular(one.aspect)}
+        opinions = [self._content(one.opinion) for one in findings]
+        denials = sum(self._negates(one.opinion) for one in findings)
         said = (particular(f"{one.aspect} {one.opinion}") for one in findings)
         uses = Counter(lemma for lemmas in said for lemma in set(lemmas))
         likeness = unit(self._meanings.of_texts(counts)) @ centre
@@ -145,9 +143,9 @@ class Namer:
             # "Stained carpet" is a poor name for dirt that most people found elsewhere.
             shares = (uses[lemma] / len(members) for lemma in particular(name))
             usual = sum(_RARE * min(share / _USUAL - 1, 0.5) for share in shares)
-            if self._says_absent(name, aspects):
+            if (content := self._content(name)) <= aspects:
                 # So is "No staff" for staff who are rude, but "not refunded" backs "No refund".
-                share = sum(map({*particular(name)}.issuperset, denied)) / len(members)
+                share = (denials + sum(bool(words & content) for words in opinions)) / len(members)
                 usual += _ABSENCE * min(share / _USUAL - 1, 0)
             return like + usual + 0.05 * math.log(counts[name]) - costs[name]
 
