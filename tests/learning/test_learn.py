@@ -200,6 +200,7 @@ def test_extract_learn_reads_stars_that_it_does_not_keep(write, tmp_path, record
 def test_a_word_that_only_describes_is_not_learned(write, tmp_path):
     texts = [
         "The phone is black and awful.",
+        "The story is gay and awful.",
         "The front camera is terrible.",
         "The sidelong camera is terrible.",
         "The case is white. The battery is awful.",
