@@ -131,7 +131,7 @@ class Namer:
             if name not in costs:
                 happened = KINDS[self._findings.kind[finding]] == "event"
                 costs[name] = cost + self._faults(name, side, happened)
-        findings = list(self._findings.said(members))
+        findings = self._findings.said(members)
         aspects = {lemma for one in findings for lemma in particular(one.aspect)}
         opinions = [self._content(one.opinion) for one in findings]
         denials = sum(self._negates(one.opinion) for one in findings)
